@@ -1,0 +1,58 @@
+import type { ZodObject } from 'zod';
+import type { Result, SolverSettings } from '../model/result.js';
+import type { SceneScale } from '../model/scene-scale.js';
+import type { BodyId, Scene } from '../model/scene.js';
+import type { Contact } from '../model/state.js';
+import type { Vec3 } from '../model/vector.js';
+
+/** What an engine may lack. An experiment that needs a missing one is refused before the run. */
+export type Feature = 'mesh' | 'sphere' | 'parts' | 'lock' | 'restitution' | 'pairFriction' | 'frictionForces';
+
+/** The first three are worked out from the scene. `stock` is the engine as it comes. */
+export const ENGINE_PRESETS = ['draft', 'standard', 'fine', 'stock'] as const;
+export type EnginePreset = (typeof ENGINE_PRESETS)[number];
+
+/** Some of the settings, in their shape: `{ step: 0.001, bullet: { roundCone: false } }`. */
+export type SolverOverrides = Partial<SolverSettings>;
+
+export interface Engine<Settings extends SolverSettings = SolverSettings> {
+  readonly name: string;
+  readonly version: string;
+  readonly features: ReadonlySet<Feature>;
+  /** The engine's own settings, which stand under its name, each with its unit, range and meaning. */
+  readonly settings: ZodObject;
+  /** Every setting in force: the preset's, with the overrides laid on, and whatever follows from those. */
+  resolveSettings(preset: EnginePreset, scale: SceneScale, overrides: SolverOverrides): Settings;
+  createWorld(scene: Scene, settings: Settings): Promise<World>;
+}
+
+/** A scene in an engine. Everything is in SI units and in the ground's frame. Gravity is 0 until it is set. */
+export interface World extends Disposable {
+  /** Which of the engine's builds runs it. */
+  readonly build?: string;
+  readonly adjustments: Result['adjustments'];
+  /** Advances by the settings' `step`. */
+  step(): void;
+  /** Acts on the free bodies. */
+  setGravity(gravity: Vec3): void;
+  /** At the centre of mass, until it is set again. */
+  setForce(body: BodyId, force: Vec3, torque: Vec3): void;
+  setVelocity(body: BodyId, velocity: Vec3): void;
+  /** Writes the bodies that can move into their places in a state, without allocating. */
+  readState(into: Float64Array): void;
+  /** The points that pressed in the last step. */
+  contacts(): Contact[];
+  /** Bytes that a world of the same scene and settings, in any thread, can restore. */
+  save(): Uint8Array;
+  /** Gravity and forces must be set again afterwards. */
+  restore(snapshot: Uint8Array): void;
+}
+
+/**
+ * An adapter makes a driven body weightless and unable to turn, keeps it from touching anything but free bodies, and
+ * gives it this mass. The simulation then sets its velocity in each step, and the little that it loses in the step
+ * gives the force on it, friction included, on any engine.
+ */
+export function drivenMass({ bodies }: Scene): number {
+  return 1000 * bodies.reduce((sum, body) => sum + (body.motion === 'free' ? body.mass : 0), 0);
+}

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { metresOrZero, seconds } from '../model/quantities.js';
+import type { SolverSettings } from '../model/result.js';
+import type { SolverOverrides } from './engine.js';
+
+/** The settings that act on every engine. */
+export const commonSettings = z.strictObject({
+  step: seconds.min(1e-8).max(1).describe('the time between two updates of the loading'),
+  substeps: z.int().min(1).max(100_000).describe("the solver's own steps to a step"),
+  iterations: z.int().min(1).max(100_000).describe('passes over the contacts in a substep'),
+  erp: z.number().min(0).max(1).describe('the share of an overlap that a substep takes out'),
+  margin: metresOrZero.max(1).describe("the collision margin, which leaves a block's outer size alone"),
+});
+
+export function overlay<Settings extends SolverSettings>(
+  base: Settings,
+  overrides: SolverOverrides,
+  engine: string,
+): Settings {
+  const common = Object.keys(commonSettings.shape).map((key) => [key, overrides[key] ?? base[key]]);
+  const own = { ...(base[engine] as object), ...(overrides[engine] as object | undefined) };
+  return { ...Object.fromEntries(common), [engine]: own };
+}
+
+/** Rounds a derived setting to three digits, so that it reads well and can be typed again. */
+export const tidy = (value: number): number => Number(value.toPrecision(3));

@@ -1,0 +1,51 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+const CORE = ['model', 'data', 'adapters', 'scenarios', 'formats', 'theory', 'simulation'];
+
+/** Data flows one way: each folder names the folders that it may import. */
+const MAY_IMPORT = {
+  model: [],
+  data: [],
+  adapters: ['model'],
+  scenarios: ['model', 'data'],
+  formats: ['model'],
+  theory: ['model'],
+  simulation: ['model', 'adapters/engine.js'],
+  studies: CORE,
+  validation: [...CORE, 'studies'],
+  calibration: [...CORE, 'studies', 'validation'],
+  report: [...CORE, 'studies', 'validation', 'calibration'],
+  cli: [...CORE, 'studies', 'validation', 'calibration', 'report'],
+};
+
+function importRule([folder, allowed]) {
+  const others = Object.keys(MAY_IMPORT).filter((other) => other !== folder && !allowed.includes(other));
+  const exceptions = allowed.filter((path) => path.includes('/')).map((path) => `(?!${path}$)`);
+  const regex = `^(\\.\\./)+${exceptions.join('')}(${[...others, 'bench', 'tests'].join('|')})/`;
+  const message = `${folder}/ may import only: ${allowed.join(', ') || 'itself'}.`;
+  const dynamicImport = `ImportExpression[source.value=/${regex.replaceAll('/', '\\u002F')}/]`;
+  return {
+    files: [`${folder}/**`],
+    rules: {
+      'no-restricted-imports': ['error', { patterns: [{ regex, message }] }],
+      'no-restricted-syntax': ['error', { selector: dynamicImport, message }],
+    },
+  };
+}
+
+export default defineConfig(
+  { ignores: ['dist', 'out', 'output'] },
+  { files: ['**/*.{js,mjs,ts}'], extends: [js.configs.recommended, tseslint.configs.recommended] },
+  { files: ['**/*.{js,mjs}'], languageOptions: { globals: { process: 'readonly', console: 'readonly' } } },
+  {
+    files: ['**/*.ts'],
+    ignores: ['tests/**'],
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  { files: ['**/*.ts'], rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
+  Object.entries(MAY_IMPORT)
+    .map(importRule)
+    .map((config) => ({ ...config, files: config.files.map((glob) => `${glob}/*.ts`) })),
+);

@@ -1,0 +1,62 @@
+import { byAxis, subtract, type Vec3 } from './vector.js';
+
+export interface Bounds {
+  readonly min: Vec3;
+  readonly max: Vec3;
+}
+
+export function boundsOf(points: Iterable<Vec3>): Bounds {
+  const min: [number, number, number] = [Infinity, Infinity, Infinity];
+  const max: [number, number, number] = [-Infinity, -Infinity, -Infinity];
+  for (const point of points) {
+    for (let axis = 0; axis < 3; axis++) {
+      if (point[axis] < min[axis]) min[axis] = point[axis];
+      if (point[axis] > max[axis]) max[axis] = point[axis];
+    }
+  }
+  return { min, max };
+}
+
+export const sizeOf = (bounds: Bounds): Vec3 => subtract(bounds.max, bounds.min);
+
+export function grow({ min, max }: Bounds, by: number): Bounds {
+  return { min: byAxis((axis) => min[axis] - by), max: byAxis((axis) => max[axis] + by) };
+}
+
+function meet(a: Bounds, b: Bounds): boolean {
+  for (let axis = 0; axis < 3; axis++) if (a.min[axis] > b.max[axis] || b.min[axis] > a.max[axis]) return false;
+  return true;
+}
+
+const LEAF_SIZE = 12;
+
+/** Every pair of boxes that meet, as indices, the lower first and in ascending order. */
+export function meetingPairs(boxes: readonly Bounds[]): [number, number][] {
+  const pairs: [number, number][] = [];
+  const test = (a: number, b: number): void => {
+    if (meet(boxes[a], boxes[b])) pairs.push(a < b ? [a, b] : [b, a]);
+  };
+  const hull = (group: number[]): Bounds => boundsOf(group.flatMap((i) => [boxes[i].min, boxes[i].max]));
+  const halve = (group: number[]): [number[], number[]] => {
+    const spread = sizeOf(boundsOf(group.map((i) => boxes[i].min)));
+    const axis = spread.indexOf(Math.max(...spread));
+    const sorted = group.toSorted((a, b) => boxes[a].min[axis] - boxes[b].min[axis]);
+    return [sorted.slice(0, sorted.length >> 1), sorted.slice(sorted.length >> 1)];
+  };
+  const across = (first: number[], second: number[]): void => {
+    const [firstHull, secondHull] = [hull(first), hull(second)];
+    const near = first.filter((i) => meet(boxes[i], secondHull));
+    const far = second.filter((i) => meet(boxes[i], firstHull));
+    const [few, many] = near.length < far.length ? [near, far] : [far, near];
+    if (few.length <= LEAF_SIZE) for (const a of few) for (const b of many) test(a, b);
+    else for (const half of halve(many)) across(few, half);
+  };
+  const within = (group: number[]): void => {
+    if (group.length <= LEAF_SIZE) return group.forEach((a, i) => group.slice(i + 1).forEach((b) => test(a, b)));
+    const halves = halve(group);
+    halves.forEach(within);
+    across(...halves);
+  };
+  within(boxes.map((_, i) => i));
+  return pairs.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+}

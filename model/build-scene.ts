@@ -1,0 +1,140 @@
+import { blockName, buildBody, type MaterialLookup } from './body.js';
+import { boundsOf, sizeOf, type Bounds } from './bounds.js';
+import { InputError, listSome, suggest } from './errors.js';
+import type { Experiment } from './experiment.js';
+import { findJoints, findOverlaps } from './joints.js';
+import { shakeDuration, shakeMotions } from './motion.js';
+import { NO_ROTATION, transform } from './rotation.js';
+import { GROUND, type Body, type BodyId, type Ground, type Scene } from './scene.js';
+import { uprightPose } from './upright.js';
+import { length, ZERO } from './vector.js';
+
+/** A step of this many blocks takes seconds, and the engines' 32-bit memory ends not far beyond. */
+export const MAX_BLOCKS = 100_000;
+
+/** Resolves an experiment's names and works out its geometry. It does not look for overlaps: `checkOverlaps` does. */
+export function buildScene(experiment: Experiment): Scene {
+  const { blocks, loading } = experiment;
+  if (blocks.length > MAX_BLOCKS) {
+    throw new InputError(
+      `blocks: ${blocks.length} are more than the limit of ${MAX_BLOCKS}. Model a part, or use larger blocks.`,
+    );
+  }
+  const materials = Object.entries(experiment.materials).map(([name, material]) => ({ ...material, name }));
+  const lookUp = materialLookup(materials.map(({ name }) => name));
+  let bodies = blocks.map((block, i) => buildBody(block, blockName(block, i), materials, lookUp));
+  const find = bodyLookup(bodies);
+  const driven = new Set(
+    loading.kind === 'push' ? loading.drive.map(({ block }, i) => find(block, `loading.drive.${i}.block`)) : [],
+  );
+  bodies = bodies.map((body, id) => (driven.has(id) ? { ...body, motion: 'driven' } : body));
+  const free = bodies.flatMap((body, id) => (body.motion === 'free' ? id : []));
+  if (free.length === 0)
+    throw new InputError('blocks: all are fixed or driven, so nothing can happen. Free at least one.');
+
+  const bounds = boundsOf(
+    bodies.flatMap(({ shapes, pose }) => shapes.flatMap(({ solid }) => solid.vertices.map((v) => transform(pose, v)))),
+  );
+  const ground =
+    experiment.ground === 'none'
+      ? undefined
+      : groundSlab(
+          experiment,
+          bounds,
+          experiment.ground.material
+            ? lookUp(experiment.ground.material, 'ground.material')
+            : bodies[0].shapes[0].material,
+        );
+  const joints = findJoints(bodies, ground);
+  const seated = new Set(joints.flatMap((joint) => joint.bodies));
+  const isReleased = (id: BodyId): boolean => !seated.has(id) && (free.length === 1 || blocks[id].rotate !== undefined);
+  bodies = bodies.map((body, id) =>
+    body.motion === 'free' && isReleased(id) ? { ...body, upright: uprightPose(body, blocks[id]) } : body,
+  );
+
+  const friction = materials.map((a) => materials.map((b) => Math.min(a.friction, b.friction)));
+  experiment.friction.forEach(({ between, value }, i) => {
+    const [a, b] = between.map((name) => lookUp(name, `friction.${i}.between`));
+    friction[a][b] = friction[b][a] = value;
+  });
+  const highest = free.reduce((best, id) =>
+    bodies[id].pose.position[2] > bodies[best].pose.position[2] + 1e-9 ? id : best,
+  );
+  const tracked = [...new Set(experiment.track?.map((name) => find(name, 'track')) ?? [highest])];
+  return { gravity: experiment.gravity, materials, friction, ground, bodies, joints, bounds, tracked };
+}
+
+/** Refuses blocks that start inside each other by more than rounded coordinates explain. */
+export function checkOverlaps({ bodies, ground }: Scene): void {
+  const overlaps = findOverlaps(bodies, ground !== undefined).map(({ bodies: [a, b], depth }) => {
+    const other = a === GROUND ? 'the ground' : `"${bodies[a].name}"`;
+    return `"${bodies[b].name}" and ${other} by ${Number((1000 * depth).toPrecision(3))} mm`;
+  });
+  if (overlaps.length === 0) return;
+  throw new InputError(
+    `blocks: some overlap at the start: ${listSome(overlaps)}. Move them apart; "at" is a box's centre, and the ground is z = 0.`,
+  );
+}
+
+/** Finds a body by name, for the key at `where`. */
+export function bodyLookup(bodies: readonly Body[]): (name: string, where: string) => BodyId {
+  const ids = new Map<string, BodyId>();
+  bodies.forEach(({ name }, id) => {
+    if (ids.has(name)) throw new InputError(`blocks.${id}.name: two blocks are named "${name}". Rename one.`);
+    ids.set(name, id);
+  });
+  return (name, where) => {
+    const id = ids.get(name);
+    if (id === undefined)
+      throw new InputError(`${where}: no block is named "${name}". ${suggest(name, [...ids.keys()])}`);
+    return id;
+  };
+}
+
+function materialLookup(names: string[]): MaterialLookup {
+  return (name, where) => {
+    if (name === undefined && names.length === 1) return 0;
+    if (name === undefined)
+      throw new InputError(`${where}: missing. Name one of the materials: ${listSome(names) || 'define one first'}.`);
+    if (!names.includes(name))
+      throw new InputError(`${where}: no material is named "${name}". ${suggest(name, names)}`);
+    return names.indexOf(name);
+  };
+}
+
+/** Wide enough for the blocks to fall and slide on, and no wider: a vast slab costs the engines precision. */
+function groundSlab(experiment: Experiment, bounds: Bounds, material: number): Ground {
+  const extent = Math.max(...sizeOf(bounds), bounds.max[2]);
+  const side = 8 * extent + 2 * farthestSlide(experiment);
+  const [x, y] = [0, 1].map((axis) => (bounds.min[axis] + bounds.max[axis]) / 2);
+  return { material, size: [side, side, extent], pose: { position: [x, y, -extent / 2], rotation: NO_ROTATION } };
+}
+
+/** A generous guess at how far the loading can move a block over the ground, m. */
+function farthestSlide({ blocks, loading, materials, friction, gravity }: Experiment): number {
+  if (loading.kind === 'tilt') return 0;
+  const duration = loading.kind === 'shake' ? shakeDuration(loading) : loading.duration;
+  const frictions = [
+    ...Object.values(materials).map((material) => material.friction),
+    ...friction.map(({ value }) => value),
+  ];
+  const braking = gravity * Math.min(...frictions);
+  const coast = (speed: number): number => speed && Math.min(speed * duration, speed ** 2 / braking);
+  let farthest = 0;
+  for (const { velocity = ZERO, sphere } of blocks) {
+    farthest = Math.max(farthest, sphere ? length(velocity) * duration : coast(length(velocity)));
+  }
+  if (loading.kind === 'push')
+    return farthest + duration * Math.max(...loading.drive.map(({ velocity }) => length(velocity)));
+  if (loading.kind === 'rest') return farthest;
+  for (const motion of shakeMotions(loading).slice(0, 2)) {
+    const interval = Math.max(motion.grain, duration / 1e5);
+    let [position, travel] = [0, 0];
+    for (let time = 0; time < duration; time += interval) {
+      position += motion.velocity(time) * Math.min(interval, duration);
+      travel = Math.max(travel, Math.abs(position));
+    }
+    farthest += travel;
+  }
+  return farthest;
+}

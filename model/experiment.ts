@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { blockSchema, materialSchema, springSchema } from './block.js';
+import { loadingSchema } from './loading.js';
+import { measuredSchema } from './measured.js';
+import { frictionCoefficient, GRAVITY, metres, name } from './quantities.js';
+
+const collapseSchema = z.strictObject({
+  blocks: z.array(name).min(1).optional().describe('only these count; * and ? are wildcards'),
+  massShare: z.number().min(0).max(1).optional().describe('the share of their mass that must fall'),
+  displacement: metres.optional().describe('a block has fallen once its centre has moved this far'),
+  stop: z.boolean().optional().describe('end the run at collapse'),
+});
+
+/** An experiment that needs no other file. The forms that name files or scenarios are resolved to this one. */
+export const experimentSchema = z.strictObject({
+  kind: z.literal('experiment').default('experiment'),
+  format: z.literal(1).default(1),
+  gravity: z.number().nonnegative().default(GRAVITY).meta({ unit: 'm/s²' }),
+  materials: z.record(name, materialSchema),
+  friction: z
+    .array(z.strictObject({ between: z.tuple([name, name]), value: frictionCoefficient }))
+    .default([])
+    .describe('for pairs of materials; any other pair has the smaller of its two'),
+  ground: z
+    .union([z.literal('none'), z.strictObject({ material: name.optional() })])
+    .default({})
+    .describe("the plane z = 0; of the first block's material by default"),
+  blocks: z.array(blockSchema).min(1),
+  springs: z.array(springSchema).default([]),
+  track: z.array(name).min(1).optional().describe('by default the highest free block'),
+  loading: loadingSchema,
+  collapse: collapseSchema.default({}),
+  measured: measuredSchema.optional(),
+});
+
+export type Experiment = z.output<typeof experimentSchema>;
+/** An experiment as people and scenarios write it, with the defaults left out. */
+export type ExperimentInput = z.input<typeof experimentSchema>;
+export type CollapseRule = z.output<typeof collapseSchema>;

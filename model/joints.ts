@@ -1,0 +1,119 @@
+import { thicknessOf } from './body.js';
+import { boundsOf, grow, meetingPairs } from './bounds.js';
+import { areaVector, clipByPolygon } from './polygon.js';
+import { cornersOf, overlapDepth, place, type Polyhedron } from './polyhedron.js';
+import { GROUND, type Body, type BodyId, type Ground, type Joint, type Shape } from './scene.js';
+import { dot, length, mean, scale, subtract, UP, type Vec3 } from './vector.js';
+
+/** Faces this share of the thinner block apart still make a joint, unless a tolerance is given. */
+export const JOINT_TOLERANCE_SHARE = 0.01;
+/** Faces are opposed within 2°. */
+const OPPOSED = -0.9994;
+
+interface PlacedShape {
+  readonly body: BodyId;
+  readonly shape: Shape;
+  /** In the ground's frame. */
+  readonly solid: Polyhedron;
+  readonly thickness: number;
+}
+
+export interface Overlap {
+  /** The first may be the ground. */
+  readonly bodies: readonly [BodyId, BodyId];
+  readonly depth: number;
+}
+
+function placeShapes(bodies: readonly Body[]): PlacedShape[] {
+  return bodies.flatMap((body, id) =>
+    body.shapes.map((shape) => ({
+      body: id,
+      shape,
+      solid: place(shape.solid, body.pose),
+      thickness: thicknessOf(body),
+    })),
+  );
+}
+
+/** The pairs of shapes that are near each other, on different bodies of which at least one can move. */
+function nearPairs(
+  bodies: readonly Body[],
+  shapes: PlacedShape[],
+  reach: (shape: PlacedShape) => number,
+): PlacedShape[][] {
+  return meetingPairs(shapes.map((shape) => grow(boundsOf(shape.solid.vertices), reach(shape))))
+    .map((pair) => pair.map((i) => shapes[i]))
+    .filter(([a, b]) => a.body !== b.body && (bodies[a.body].motion === 'free' || bodies[b.body].motion === 'free'));
+}
+
+/** The joints of the free bodies: opposed faces that share some area, and are no more than `tolerance` m apart. */
+export function findJoints(bodies: readonly Body[], ground: Ground | undefined, tolerance?: number): Joint[] {
+  const reach = (shape: PlacedShape): number => tolerance ?? JOINT_TOLERANCE_SHARE * shape.thickness;
+  const shapes = placeShapes(bodies).filter(({ shape }) => shape.kind !== 'sphere');
+  const onGround = shapes.flatMap((shape) =>
+    ground && bodies[shape.body].motion === 'free' ? groundJoints(shape, ground, reach(shape)) : [],
+  );
+  const between = nearPairs(bodies, shapes, reach).flatMap(([a, b]) =>
+    jointsBetween(a, b, Math.min(reach(a), reach(b))),
+  );
+  return [...onGround, ...between];
+}
+
+function groundJoints({ body, shape, solid }: PlacedShape, ground: Ground, tolerance: number): Joint[] {
+  return solid.faces.flatMap((face) => {
+    if (face.normal[2] > OPPOSED) return [];
+    const corners = cornersOf(solid, face).reverse();
+    if (corners.some((corner) => Math.abs(corner[2]) > tolerance)) return [];
+    const [area, gap] = [length(areaVector(corners)), mean(corners)[2]];
+    return { bodies: [GROUND, body], materials: [ground.material, shape.material], normal: UP, corners, area, gap };
+  });
+}
+
+function jointsBetween(a: PlacedShape, b: PlacedShape, tolerance: number): Joint[] {
+  const joints: Joint[] = [];
+  // Blocks that meet along an edge share a sliver of rounding error, which is no joint.
+  const sliver = 1e-3 * Math.min(a.thickness, b.thickness);
+  for (const face of a.solid.faces) {
+    for (const other of b.solid.faces) {
+      if (dot(face.normal, other.normal) > OPPOSED) continue;
+      const height = (point: Vec3): number => dot(face.normal, point) - face.offset;
+      const opposite = cornersOf(b.solid, other).reverse();
+      if (opposite.every((p) => height(p) > tolerance) || opposite.every((p) => height(p) < -tolerance)) continue;
+      const shared = clipByPolygon(opposite, cornersOf(a.solid, face), face.normal);
+      const area = length(areaVector(shared));
+      if (area <= sliver * Math.max(0, ...shared.map((corner) => length(subtract(corner, shared[0]))))) continue;
+      if (shared.some((corner) => Math.abs(height(corner)) > tolerance)) continue;
+      const corners = shared
+        .filter((corner, i) => length(subtract(corner, shared.at(i - 1)!)) > 1e-3 * sliver)
+        .map((corner) => subtract(corner, scale(face.normal, height(corner) / 2)));
+      const materials = [a.shape.material, b.shape.material] as const;
+      joints.push({
+        bodies: [a.body, b.body],
+        materials,
+        normal: face.normal,
+        corners,
+        area,
+        gap: height(mean(shared)),
+      });
+    }
+  }
+  return joints;
+}
+
+/** The free bodies that start inside another, or the ground, by more than `share` of the thinner one. Deepest first. */
+export function findOverlaps(bodies: readonly Body[], hasGround: boolean, share = JOINT_TOLERANCE_SHARE): Overlap[] {
+  const shapes = placeShapes(bodies);
+  const found = new Map<string, Overlap>();
+  const note = (first: BodyId, second: BodyId, depth: number): void => {
+    const key = `${first} ${second}`;
+    if (depth > (found.get(key)?.depth ?? 0)) found.set(key, { bodies: [first, second], depth });
+  };
+  for (const { body, solid, thickness } of hasGround ? shapes : []) {
+    const depth = -boundsOf(solid.vertices).min[2];
+    if (bodies[body].motion === 'free' && depth > share * thickness) note(GROUND, body, depth);
+  }
+  for (const [a, b] of nearPairs(bodies, shapes, () => 0)) {
+    note(a.body, b.body, overlapDepth(a.solid, b.solid, share * Math.min(a.thickness, b.thickness)));
+  }
+  return [...found.values()].sort((a, b) => b.depth - a.depth);
+}

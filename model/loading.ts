@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import { degrees, hertz, name, seconds, secondsOrZero, vector } from './quantities.js';
+
+const sineSchema = z
+  .strictObject({
+    acceleration: z.number().optional().meta({ unit: 'm/s²', description: 'a = A sin 2πft, from rest' }),
+    displacement: z.number().optional().meta({ unit: 'm', description: 'x = A sin 2πft' }),
+    frequency: hertz,
+    cycles: z.number().positive().optional().describe('without it, the sine lasts the whole duration'),
+    start: z.enum(['abrupt', 'smooth']).default('abrupt').describe('smooth: the amplitude grows over three cycles'),
+  })
+  .refine(
+    (sine) => (sine.acceleration === undefined) !== (sine.displacement === undefined),
+    'give either acceleration or displacement',
+  );
+
+export const QUANTITIES = ['acceleration', 'velocity', 'displacement'] as const;
+
+/** A record once it has been read, scaled and trimmed: even steps, SI units, the first sample at t = 0. */
+const samplesSchema = z.strictObject({
+  source: z.string().optional().describe('where they came from'),
+  quantity: z.enum(QUANTITIES),
+  dt: seconds,
+  values: z.array(z.number()).min(2),
+});
+
+export const signalSchema = z
+  .strictObject({ sine: sineSchema.optional(), samples: samplesSchema.optional() })
+  .refine((signal) => !signal.sine !== !signal.samples, 'give one of record, sine or samples');
+
+const settle = secondsOrZero.optional().describe('the time before t = 0 in which gravity rises');
+
+const restSchema = z.strictObject({ kind: z.literal('rest'), duration: seconds.default(2), settle });
+
+const shakeSchema = z.strictObject({
+  kind: z.literal('shake'),
+  x: signalSchema.optional(),
+  y: signalSchema.optional(),
+  z: signalSchema.optional(),
+  duration: seconds.optional().describe('by default the longest signal, and then the tail'),
+  tail: secondsOrZero.default(2).describe('the quiet time after the longest signal'),
+  settle,
+});
+
+const tiltSchema = z.strictObject({
+  kind: z.literal('tilt'),
+  azimuth: degrees.default(0).describe('where the blocks fall: 0 is +x, 90 is +y'),
+  resolution: degrees.min(0.001).max(10).default(0.25).describe('the width of the bracket'),
+  ramp: z
+    .array(z.strictObject({ until: degrees.positive().max(90), rate: z.number().positive().meta({ unit: '°/s' }) }))
+    .min(1)
+    .refine(
+      (legs) => legs.every((leg, i) => i === 0 || leg.until > legs[i - 1].until),
+      'each until must be larger than the last',
+    )
+    .optional()
+    .describe('tilt steadily instead of holding each angle'),
+  settle,
+});
+
+const pushSchema = z.strictObject({
+  kind: z.literal('push'),
+  drive: z
+    .array(
+      z.strictObject({
+        block: name,
+        velocity: vector
+          .describe('m/s')
+          .refine((v) => v.some((x) => x !== 0), 'a drive must move. Use fixed: true for a block that does not'),
+        rise: secondsOrZero.default(0).describe('the time to reach it'),
+      }),
+    )
+    .min(1),
+  duration: seconds,
+  settle,
+});
+
+export const loadingSchema = z.discriminatedUnion('kind', [restSchema, shakeSchema, tiltSchema, pushSchema]);
+
+export type Sine = z.output<typeof sineSchema>;
+export type Samples = z.output<typeof samplesSchema>;
+export type Signal = z.output<typeof signalSchema>;
+export type Loading = z.output<typeof loadingSchema>;
+export type ShakeLoading = z.output<typeof shakeSchema>;
+export type TiltLoading = z.output<typeof tiltSchema>;
+export type PushLoading = z.output<typeof pushSchema>;

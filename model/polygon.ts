@@ -1,0 +1,30 @@
+import { add, addScaled, cross, dot, scale, subtract, ZERO, type Vec3 } from './vector.js';
+
+/** The normal of a flat polygon times its area. */
+export function areaVector(corners: readonly Vec3[]): Vec3 {
+  let twice = ZERO;
+  for (let i = 2; i < corners.length; i++) {
+    twice = add(twice, cross(subtract(corners[i - 1], corners[0]), subtract(corners[i], corners[0])));
+  }
+  return scale(twice, 0.5);
+}
+
+/** The part of a convex polygon where normal · point ≤ offset. */
+export function clipByPlane(corners: readonly Vec3[], normal: Vec3, offset: number): Vec3[] {
+  const kept: Vec3[] = [];
+  corners.forEach((from, i) => {
+    const to = corners[(i + 1) % corners.length];
+    const [fromHeight, toHeight] = [dot(normal, from) - offset, dot(normal, to) - offset];
+    if (fromHeight <= 0) kept.push(from);
+    if (fromHeight * toHeight < 0) kept.push(addScaled(from, subtract(to, from), fromHeight / (fromHeight - toHeight)));
+  });
+  return kept;
+}
+
+/** The part of a convex polygon that lies over another, whose corners run anticlockwise about `normal`. */
+export function clipByPolygon(corners: readonly Vec3[], window: readonly Vec3[], normal: Vec3): readonly Vec3[] {
+  return window.reduce((kept, from, i) => {
+    const outward = cross(subtract(window[(i + 1) % window.length], from), normal);
+    return clipByPlane(kept, outward, dot(outward, from));
+  }, corners);
+}

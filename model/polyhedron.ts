@@ -1,0 +1,119 @@
+import { areaVector } from './polygon.js';
+import { rotate, transform, type Pose } from './rotation.js';
+import { byAxis, cross, dot, length, mean, normalize, scale, subtract, type Vec3 } from './vector.js';
+
+export interface Face {
+  /** Indices of vertices, anticlockwise as seen from outside. */
+  readonly corners: readonly number[];
+  readonly normal: Vec3;
+  /** normal · point, for a point of the face. */
+  readonly offset: number;
+}
+
+/** A convex solid. */
+export interface Polyhedron {
+  readonly vertices: readonly Vec3[];
+  readonly faces: readonly Face[];
+}
+
+export function polyhedronOf(vertices: readonly Vec3[], loops: readonly (readonly number[])[]): Polyhedron {
+  const faces = loops.map((corners) => {
+    const points = corners.map((i) => vertices[i]);
+    const normal = normalize(areaVector(points));
+    return { corners, normal, offset: dot(normal, mean(points)) };
+  });
+  return { vertices, faces };
+}
+
+export const cornersOf = (solid: Polyhedron, face: Face): Vec3[] => face.corners.map((i) => solid.vertices[i]);
+
+const BOX_FACES = [
+  [0, 4, 6, 2],
+  [1, 3, 7, 5],
+  [0, 1, 5, 4],
+  [2, 6, 7, 3],
+  [0, 2, 3, 1],
+  [4, 5, 7, 6],
+];
+
+/** A box about the origin. */
+export function box(size: Vec3): Polyhedron {
+  const corner = (_: unknown, i: number): Vec3 => byAxis((axis) => (((i >> axis) & 1) - 0.5) * size[axis]);
+  return polyhedronOf(Array.from({ length: 8 }, corner), BOX_FACES);
+}
+
+/** The corners of a box whose twelve edges are cut at 45°, by `leg` along each face. */
+export function chamferedBoxCorners(size: Vec3, leg: number): Vec3[] {
+  return box(size).vertices.flatMap((corner) =>
+    [0, 1, 2].map((kept) => byAxis((axis) => corner[axis] - (axis === kept ? 0 : Math.sign(corner[axis]) * leg))),
+  );
+}
+
+export function place(solid: Polyhedron, pose: Pose): Polyhedron {
+  return {
+    vertices: solid.vertices.map((vertex) => transform(pose, vertex)),
+    faces: solid.faces.map(({ corners, normal, offset }) => {
+      const turned = rotate(pose.rotation, normal);
+      return { corners, normal: turned, offset: offset + dot(turned, pose.position) };
+    }),
+  };
+}
+
+/** The least and the greatest of direction · vertex. */
+export function span(solid: Polyhedron, direction: Vec3): [number, number] {
+  let [least, greatest] = [Infinity, -Infinity];
+  for (const vertex of solid.vertices) {
+    const along = dot(vertex, direction);
+    if (along < least) least = along;
+    if (along > greatest) greatest = along;
+  }
+  return [least, greatest];
+}
+
+/** The unit directions of a solid's edges, with parallel ones counted once. */
+export function edgeDirections(solid: Polyhedron): Vec3[] {
+  const directions: Vec3[] = [];
+  for (const { corners } of solid.faces) {
+    corners.forEach((from, i) => {
+      const to = corners[(i + 1) % corners.length];
+      if (from > to) return;
+      const direction = normalize(subtract(solid.vertices[to], solid.vertices[from]));
+      if (directions.every((known) => Math.abs(dot(known, direction)) < 1 - 1e-8)) directions.push(direction);
+    });
+  }
+  return directions;
+}
+
+/** The shortest move that parts two solids, or 0 if it is no more than `ignored`. */
+export function overlapDepth(a: Polyhedron, b: Polyhedron, ignored = 0): number {
+  let depth = Infinity;
+  const partedAlong = (axis: Vec3): boolean => {
+    const [[aFrom, aTo], [bFrom, bTo]] = [span(a, axis), span(b, axis)];
+    depth = Math.min(depth, aTo - bFrom, bTo - aFrom);
+    return depth <= ignored;
+  };
+  if ([a, b].some(({ faces }) => faces.some(({ normal }) => partedAlong(normal)))) return 0;
+  const others = edgeDirections(b);
+  for (const edge of edgeDirections(a)) {
+    for (const other of others) {
+      const axis = cross(edge, other);
+      const size = length(axis);
+      if (size > 1e-6 && partedAlong(scale(axis, 1 / size))) return 0;
+    }
+  }
+  return depth;
+}
+
+/** The sizes of a solid that is a box, and the directions of its first and last. */
+export function asBox(solid: Polyhedron): { size: Vec3; x: Vec3; z: Vec3 } | undefined {
+  if (solid.vertices.length !== 8 || solid.faces.length !== 6) return undefined;
+  const normals = solid.faces.map(({ normal }) => normal);
+  const isSquare = (cosine: number): boolean => Math.abs(cosine) < 1e-7 || Math.abs(cosine) > 1 - 1e-14;
+  if (!normals.every((a) => normals.every((b) => isSquare(dot(a, b))))) return undefined;
+  const nearestTo = (axis: number, among: Vec3[]): Vec3 => among.reduce((a, b) => (b[axis] > a[axis] ? b : a));
+  const z = nearestTo(2, normals);
+  const sides = normals.filter((normal) => Math.abs(dot(normal, z)) < 0.5);
+  const x = nearestTo(0, sides);
+  const axes = [x, cross(z, x), z];
+  return { size: byAxis((axis) => span(solid, axes[axis]).reduce((from, to) => to - from)), x, z };
+}

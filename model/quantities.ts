@@ -1,0 +1,24 @@
+import { z } from 'zod';
+
+/** m/s² */
+export const GRAVITY = 9.81;
+
+export const metres = z.number().positive().meta({ unit: 'm' });
+export const metresOrZero = z.number().nonnegative().meta({ unit: 'm' });
+export const seconds = z.number().positive().meta({ unit: 's' });
+export const secondsOrZero = z.number().nonnegative().meta({ unit: 's' });
+export const degrees = z.number().meta({ unit: '°' });
+export const hertz = z.number().positive().meta({ unit: 'Hz' });
+export const frictionCoefficient = z.number().nonnegative().max(1000);
+
+export const triple = (
+  component: z.ZodNumber,
+): z.ZodReadonly<z.ZodTuple<[z.ZodNumber, z.ZodNumber, z.ZodNumber], null>> =>
+  z.tuple([component, component, component]).readonly();
+export const vector = triple(z.number());
+
+/** Names serve as keys of objects, where `__proto__` would vanish. */
+export const name = z
+  .string()
+  .min(1)
+  .refine((text) => text !== '__proto__', 'this name is reserved. Choose another');

@@ -1,0 +1,101 @@
+import type { Experiment } from './experiment.js';
+import type { Vec3 } from './vector.js';
+
+/** Blocks that move as one in a collapse. */
+export interface MechanismPart {
+  readonly blocks: readonly string[];
+  /** Of the mass of all free blocks. */
+  readonly massShare: number;
+  /** How far it has turned, °, and how far its centre has moved, m, at the instant that was studied. */
+  readonly rotation: number;
+  readonly displacement: Vec3;
+  /** The line that it turns about, by the right hand. Absent for a part that slides. */
+  readonly hinge?: { readonly point: Vec3; readonly direction: Vec3 };
+}
+
+/** Lengths in m, angles in degrees, times in s, forces in N. */
+export interface Measures {
+  collapsed: boolean;
+  fallen: string[];
+  fallenMassShare: number;
+  maxDisplacement: number;
+  maxRotation: number;
+  /** Not for a tilt. */
+  impactTimes?: number[];
+  peakRotations?: number[];
+  /** Tilt. Null where the structure still stands at the last angle, and `lastStableAngle` where it falls on the level. */
+  collapseAngle?: number | null;
+  lastStableAngle?: number | null;
+  firstCollapseAngle?: number | null;
+  /** Push. The force is that of all drives, each along its own velocity; the displacement is that of the first. */
+  peakForce?: number;
+  collapseDisplacement?: number | null;
+  /** The moving parts of a collapse under tilt or push, heaviest first. */
+  parts?: MechanismPart[];
+  /** Named by a scenario, after the run. */
+  mechanism?: string;
+  failureMode?: string;
+}
+
+export interface HealthCheck {
+  readonly name: 'drift' | 'creep' | 'penetration' | 'energy' | 'reaction' | 'ground' | 'undecided';
+  /** Null where the run gave no chance to measure it. */
+  readonly value: number | null;
+  readonly limit: number;
+  readonly unit: string;
+}
+
+export interface Health {
+  /** False when a check fails or the run diverged. */
+  ok: boolean;
+  /** The run stopped early, at a number that was not finite or a speed that the loading cannot explain. */
+  diverged: boolean;
+  /** Each names what is wrong and the setting to change. */
+  warnings: string[];
+  checks: HealthCheck[];
+}
+
+/** The settings that all engines share, and under an engine's name its own. */
+export interface SolverSettings {
+  step: number;
+  substeps: number;
+  iterations: number;
+  erp: number;
+  margin: number;
+  [engine: string]: unknown;
+}
+
+export interface Result {
+  kind: 'result';
+  format: 1;
+  engine: { name: string; version: string; build?: string };
+  freeBlocks: number;
+  solver: SolverSettings;
+  /** The most by which the adapter grew the shapes, and trimmed the rims of their faces, m. */
+  adjustments: { skin: number; trim: number };
+  measures: Measures;
+  health: Health;
+  cost: { steps: number; cpuSeconds: number; wallSeconds: number };
+  experiment: Experiment;
+}
+
+export interface Column {
+  readonly name: string;
+  readonly unit: string;
+  readonly values: number[];
+}
+
+/**
+ * A run's curves, `time` first. Then, for each tracked block, `NAME.x`, `.y`, `.z`, `.rotationX`, `.rotationY` and
+ * `.rotationZ`; the loading (`ground.accelerationX`, `Y` and `Z`; `tilt`; or `push.displacement` and `push.force`);
+ * `maxDisplacement`; and `energy.kinetic`, `energy.potential` and `energy.input`.
+ */
+export type History = readonly Column[];
+
+export interface Run {
+  result: Result;
+  history: History;
+}
+
+export const columnOf = (history: History, name: string): number[] | undefined =>
+  history.find((column) => column.name === name)?.values;

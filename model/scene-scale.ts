@@ -1,0 +1,114 @@
+import { thicknessOf } from './body.js';
+import { boundsOf, sizeOf } from './bounds.js';
+import type { Experiment } from './experiment.js';
+import { shakeMotions } from './motion.js';
+import { GRAVITY } from './quantities.js';
+import { GROUND, type BodyId, type Joint, type Scene } from './scene.js';
+
+/** All that an engine's default settings may depend on. */
+export interface SceneScale {
+  /** The typical thickness of a free block, m. */
+  readonly blockSize: number;
+  /** The largest extent of the structure, m. */
+  readonly extent: number;
+  /** m/s²; the Earth's for a weightless scene. */
+  readonly gravity: number;
+  /** The number of equal blocks in a column that would sink as far as this structure does. It grows with mass ratios. */
+  readonly stackDepth: number;
+  /** Whether blocks bridge others, and so twist their joints. */
+  readonly interlocked: boolean;
+  /** Whether the loading throws blocks about, or only brings them slowly to collapse. */
+  readonly dynamic: boolean;
+  /** The longest step that still follows the loading and the springs, s. */
+  readonly longestStep: number;
+}
+
+/** The time in which gravity moves things by a given length, s. Durations are multiples of it, to hold at any size. */
+export const fallTime = (length: number, gravity: number): number => Math.sqrt(length / (gravity || GRAVITY));
+
+/** A joint steeper than this (84°) carries no weight. */
+const BEARING = 0.1;
+export const isBearing = (joint: Joint): boolean => Math.abs(joint.normal[2]) > BEARING;
+
+export function sceneScale(scene: Scene, experiment: Experiment): SceneScale {
+  const free = scene.bodies.filter((body) => body.motion === 'free');
+  const thicknesses = free.map(thicknessOf).sort((a, b) => a - b);
+  const blockSize = thicknesses[(thicknesses.length - 1) >> 1];
+  const centres = sizeOf(boundsOf(free.map(({ pose }) => pose.position)));
+  const supports = supportsOf(scene);
+  const bridging = supports.filter((below) => new Set(below.map(({ body }) => body)).size > 1).length;
+  const { kind } = experiment.loading;
+  return {
+    blockSize,
+    extent: Math.max(...centres) + free.reduce((most, { size }) => Math.max(most, ...size), 0),
+    gravity: scene.gravity || GRAVITY,
+    stackDepth: stackDepth(scene, supports),
+    interlocked: bridging >= Math.max(2, free.length / 5),
+    dynamic: kind === 'shake' || kind === 'rest',
+    longestStep: longestStep(scene, experiment),
+  };
+}
+
+interface Support {
+  readonly body: BodyId;
+  readonly area: number;
+}
+
+function supportsOf({ bodies, joints }: Scene): Support[][] {
+  const supports = bodies.map((): Support[] => []);
+  for (const { bodies: pair, normal, area } of joints.filter(isBearing)) {
+    const [lower, upper] = normal[2] > 0 ? pair : [pair[1], pair[0]];
+    if (upper !== GROUND && bodies[upper].motion === 'free') supports[upper].push({ body: lower, area });
+  }
+  return supports;
+}
+
+/**
+ * Both engines' contacts give way in proportion to their load over the mass of the blocks that touch. This hands the
+ * weight down through the bed joints and adds those ratios on the way up: a column of n equal blocks sums to n²/2.
+ */
+function stackDepth({ bodies }: Scene, supports: Support[][]): number {
+  const height = (id: BodyId): number => bodies[id].pose.position[2];
+  const downward = bodies.map((_, id) => id).sort((a, b) => height(b) - height(a));
+  const isFree = (id: BodyId): boolean => id !== GROUND && bodies[id].motion === 'free';
+  const carried = bodies.map(({ mass }) => mass);
+  const areas = supports.map((below) => below.reduce((sum, { area }) => sum + area, 0));
+  for (const id of downward) {
+    for (const { body, area } of supports[id]) if (isFree(body)) carried[body] += (carried[id] * area) / areas[id];
+  }
+  const sunk = bodies.map(() => 0);
+  for (const id of downward.toReversed()) {
+    let [stiffness, below] = [0, 0];
+    for (const { body, area } of supports[id]) {
+      const share = area / areas[id];
+      stiffness += share * (isFree(body) ? 2 / (1 / bodies[id].mass + 1 / bodies[body].mass) : bodies[id].mass);
+      if (isFree(body)) below += share * sunk[body];
+    }
+    if (stiffness) sunk[id] = below + carried[id] / stiffness;
+  }
+  return Math.max(1, Math.sqrt(2 * sunk.reduce((most, value) => Math.max(most, value), 0)) - 0.5);
+}
+
+/** Springs and dashpots act between steps, so a step must be this short against their own time scale. */
+const SPRING_STEP_SHARE = 0.1;
+
+function longestStep({ bodies }: Scene, { loading, springs, blocks }: Experiment): number {
+  let longest = loading.kind === 'shake' ? Math.min(...shakeMotions(loading).map(({ grain }) => grain)) : Infinity;
+  for (const { velocityRise } of blocks) if (velocityRise) longest = Math.min(longest, velocityRise / 10);
+  const totals = new Map<string, { stiffness: number; damping: number }>();
+  for (const { between, stiffness, damping } of springs) {
+    for (const name of between) {
+      const total = totals.get(name) ?? { stiffness: 0, damping: 0 };
+      totals.set(name, { stiffness: total.stiffness + stiffness, damping: total.damping + damping });
+    }
+  }
+  for (const { name, mass, motion } of bodies) {
+    const total = motion === 'free' && totals.get(name);
+    if (total)
+      longest = Math.min(
+        longest,
+        SPRING_STEP_SHARE * Math.min(Math.sqrt(mass / total.stiffness), mass / total.damping),
+      );
+  }
+  return longest;
+}

@@ -1,0 +1,33 @@
+import type { Column, Measures, Result } from '../model/result.js';
+
+/** `simulation` is another program's published result. An `upper bound` comes from limit analysis. */
+export type ReferenceKind = 'theory' | 'laboratory' | 'measured' | 'simulation' | 'upper bound';
+
+export interface Reference {
+  readonly measure: keyof Measures;
+  readonly value: number | boolean | string | readonly number[];
+  readonly kind: ReferenceKind;
+  readonly source: string;
+  /** A limit on how far it applies, such as an assumed layout. */
+  readonly note?: string;
+}
+
+/** A curve to lay over a run's column of the same name. */
+export interface ReferenceCurve {
+  readonly kind: ReferenceKind;
+  readonly source: string;
+  readonly times: readonly number[];
+  readonly column: Column;
+}
+
+/** Runs of one experiment that differ by more than their numerics should. */
+export interface Disagreement {
+  readonly measure: keyof Measures;
+  readonly message: string;
+}
+
+export interface Comparison {
+  readonly runs: readonly Result[];
+  readonly references: readonly Reference[];
+  readonly disagreements: readonly Disagreement[];
+}
