@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { describe, it } from 'vitest';
+
+/** Real records and models that belong to their publishers, and so lie beside the project. */
+export const SHARED = fileURLToPath(new URL('../../shared', import.meta.url));
+
+export function onPath(program) {
+  return (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, program))
+    .find(existsSync);
+}
+
+const NEEDS = {
+  shared: { met: () => existsSync(join(SHARED, 'inputs')), what: 'the sample files in ../shared' },
+  chromium: { met: () => onPath('chromium'), what: 'chromium on the PATH' },
+  slurm: {
+    met: () => process.getuid?.() === 0 && ['sbatch', 'slurmctld', 'slurmd', 'munged'].every(onPath),
+    what: 'root, and the slurmctld, slurmd, slurm-client and munge packages',
+  },
+};
+
+/** A suite that skips, and says why, on a machine that lacks what it needs. In CI it fails instead. */
+export function describeNeeding(need: keyof typeof NEEDS, title, body) {
+  const { met, what } = NEEDS[need];
+  if (met()) return describe(title, body);
+  if (!process.env.CI) process.stderr.write(`Skipped "${title}": it needs ${what}.\n`);
+  it(title, ({ skip }) => {
+    if (process.env.CI) throw new Error(`CI lacks ${what}.`);
+    skip(`needs ${what}`);
+  });
+}
