@@ -1,0 +1,48 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { readdirSync } from 'node:fs';
+import { InputError, isInputError, suggest } from '../model/errors.js';
+import { PACKAGE_VERSION } from '../studies/package.js';
+import { EXIT, wasInterrupted } from './exit.js';
+import { note } from './output.js';
+
+/** Each file in `commands/` is named after a command, and has that `Command` as its default export. */
+const COMMAND_NAMES = readdirSync(new URL('commands', import.meta.url)).flatMap(
+  (file) => /^([\w-]+)\.[jt]s$/.exec(file)?.[1] ?? [],
+);
+
+async function main(args: string[]): Promise<void> {
+  const program = new Command('dryjoint')
+    .description('Rocking blocks and dry-joint masonry on Bullet and Rapier, beside theory and the laboratory')
+    .version(PACKAGE_VERSION)
+    .showHelpAfterError('Add --help to see the usage.')
+    .exitOverride();
+  const [first = 'help'] = args;
+  const isGeneral = first === 'help' || first.startsWith('-');
+  if (!isGeneral && !COMMAND_NAMES.includes(first))
+    throw new InputError(`No command is named "${first}". ${suggest(first, COMMAND_NAMES)}`);
+  for (const name of isGeneral ? COMMAND_NAMES : [first]) {
+    const command: Command = (await import(`./commands/${name}.js`)).default;
+    program.addCommand(command.showHelpAfterError('Add --help to see the usage.').exitOverride());
+  }
+  await program.parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' });
+}
+
+function exitStatusOf(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
+  if (wasInterrupted()) return EXIT.interrupted;
+  if (!isInputError(error)) throw error;
+  note(`error: ${error.message}`);
+  return EXIT.badInput;
+}
+
+// A reader such as `head` may close the pipe early. The files are still worth finishing.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+}
+
+await main(process.argv.slice(2)).catch((error) => {
+  process.exitCode = exitStatusOf(error);
+});

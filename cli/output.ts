@@ -1,0 +1,31 @@
+const CLEAR_LINE = '\r\x1b[K';
+
+/** A name from a user's file must not steer the terminal. */
+const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
+
+/** Results, for people. With `--json`, use `printJson` alone. */
+export function print(text = ''): void {
+  process.stdout.write(`${printable(text)}\n`);
+}
+
+export function printJson(document: unknown): void {
+  process.stdout.write(`${JSON.stringify(document, null, 2)}\n`);
+}
+
+/** To standard error, over any progress line. */
+export function note(text: string): void {
+  process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ''}${printable(text)}\n`);
+}
+
+export const warn = (text: string): void => note(`warning: ${text}`);
+
+/** Replaces the terminal's last line, and stays on it. */
+export function redraw(text: string): void {
+  process.stderr.write(CLEAR_LINE + printable(text).slice(0, (process.stderr.columns || 80) - 1));
+}
+
+/** The command line as it could be typed again, for a report to quote. */
+export function commandLine(): string {
+  const quote = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+  return ['dryjoint', ...process.argv.slice(2).map(quote)].join(' ');
+}

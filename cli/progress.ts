@@ -1,0 +1,37 @@
+import { note, redraw } from './output.js';
+import { formatDuration } from './table.js';
+
+export interface Progress extends Disposable {
+  /** `share` runs from 0 to 1. `free` is the part of it that took no time, such as runs found in the store. */
+  update(share: number, detail?: string, free?: number): void;
+}
+
+const BAR_WIDTH = 20;
+/** Seconds before the first line, and between lines. */
+const PACE = process.stderr.isTTY ? { first: 0.3, between: 0.1 } : { first: 2, between: 10 };
+
+/**
+ * Shows progress and the time left on standard error: `using progress = startProgress('sweep')`.
+ * It draws inside `update`, not on a timer, because a lone run keeps the main thread busy.
+ */
+export function startProgress(label: string): Progress {
+  const started = performance.now();
+  let [due, isOnScreen] = [PACE.first, false];
+  return {
+    update(share, detail, free = 0) {
+      const elapsed = (performance.now() - started) / 1000;
+      if (elapsed < due) return;
+      due = elapsed + PACE.between;
+      const done = Math.min(Math.max(share, 0), 1);
+      const left = done > free && elapsed > 1 && `about ${formatDuration((elapsed * (1 - done)) / (done - free))} left`;
+      const status = [`${Math.floor(100 * done)} %`, detail, left].filter(Boolean).join(', ');
+      if (!process.stderr.isTTY) return note(`${label}: ${status}`);
+      redraw(`${label} ${'█'.repeat(Math.round(BAR_WIDTH * done)).padEnd(BAR_WIDTH, '░')} ${status}`);
+      isOnScreen = true;
+    },
+    [Symbol.dispose]() {
+      if (isOnScreen) redraw('');
+      [due, isOnScreen] = [Infinity, false];
+    },
+  };
+}

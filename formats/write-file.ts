@@ -1,0 +1,57 @@
+import { randomUUID } from 'node:crypto';
+import { access, constants, mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { InputError } from '../model/errors.js';
+
+/** Give a long text in pieces, so that it is never held whole. */
+export type Content = string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
+
+const ELSEWHERE = 'Choose another place with --out.';
+const FAULTS: Record<string, string> = {
+  EACCES: `you may not write there. ${ELSEWHERE}`,
+  EPERM: `you may not write there. ${ELSEWHERE}`,
+  EROFS: `the disk is read-only. ${ELSEWHERE}`,
+  ENOENT: `its folder cannot be made. ${ELSEWHERE}`,
+  ENOTDIR: `a file stands where a folder is needed. ${ELSEWHERE}`,
+  EEXIST: `a file stands where a folder is needed. ${ELSEWHERE}`,
+  EISDIR: `a folder has that name. ${ELSEWHERE}`,
+  ENAMETOOLONG: 'the name is too long. Choose a shorter one.',
+  ENOSPC: `the disk is full. Free some space. ${ELSEWHERE}`,
+  EDQUOT: `your disk quota is used up. Free some space. ${ELSEWHERE}`,
+  EFBIG: `the file is larger than this disk or your limits allow. ${ELSEWHERE}`,
+  EBUSY: 'another program has it open. Close it there.',
+};
+
+/** Writes a file whole or not at all, and makes its folder. After a failure, an older file is left as it was. */
+export async function writeFileAtomic(path: string, content: Content): Promise<void> {
+  const partial = join(dirname(path), `.${randomUUID()}.partial`);
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    const file = await open(partial, 'wx');
+    try {
+      await writeFile(file, content);
+      await file.datasync();
+    } finally {
+      await file.close();
+    }
+    await rename(partial, path);
+  } catch (error) {
+    await rm(partial, { force: true }).catch(() => {});
+    throw explainWriteFault(path, error);
+  }
+}
+
+/** Call it before long work, so that an unwritable folder is found before there is anything to lose. */
+export async function prepareFolder(folder: string): Promise<void> {
+  try {
+    await mkdir(folder, { recursive: true });
+    await access(folder, constants.W_OK | constants.X_OK);
+  } catch (error) {
+    throw explainWriteFault(folder, error);
+  }
+}
+
+function explainWriteFault(path: string, error: unknown): unknown {
+  const fault = FAULTS[(error as NodeJS.ErrnoException).code ?? ''];
+  return fault ? new InputError(`${path}: cannot be written: ${fault}`) : error;
+}

@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Engine } from '../adapters/engine.js';
+import { InputError, suggest } from '../model/errors.js';
+
+const BUILT_IN: Record<string, () => Promise<{ default: unknown }>> = {
+  bullet: () => import('../adapters/bullet/index.js'),
+  rapier: () => import('../adapters/rapier/index.js'),
+};
+
+export const ENGINE_NAMES: readonly string[] = Object.keys(BUILT_IN);
+
+const ENGINE_MEMBERS = ['name', 'version', 'features', 'settings', 'resolveSettings', 'createWorld'] as const;
+
+/** A built-in engine's name, or a module's absolute path: either means the same in any thread and any folder. */
+export function locateEngine(nameOrModulePath: string): string {
+  const name = nameOrModulePath.toLowerCase();
+  if (ENGINE_NAMES.includes(name)) return name;
+  if (!/[\\/]|\.[cm]?[jt]s$/.test(nameOrModulePath)) {
+    throw new InputError(
+      `No engine is named "${nameOrModulePath}". ${suggest(name, ENGINE_NAMES)} For your own, give its module's path.`,
+    );
+  }
+  if (!existsSync(nameOrModulePath))
+    throw new InputError(`${nameOrModulePath}: no such engine module. Check the path.`);
+  return resolve(nameOrModulePath);
+}
+
+export async function loadEngine(nameOrModulePath: string): Promise<Engine> {
+  const location = locateEngine(nameOrModulePath);
+  if (ENGINE_NAMES.includes(location)) return (await BUILT_IN[location]()).default as Engine;
+  const module = await import(pathToFileURL(location).href).catch((error: Error) => {
+    throw new InputError(`${nameOrModulePath}: the engine module does not load: ${error.message}`);
+  });
+  const missing = ENGINE_MEMBERS.filter((member) => module.default?.[member] === undefined);
+  if (missing.length > 0) {
+    throw new InputError(
+      `${nameOrModulePath}: its default export is not an Engine, for it lacks ${missing.join(', ')}. See docs/engines.md.`,
+    );
+  }
+  return module.default;
+}
