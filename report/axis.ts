@@ -1,0 +1,93 @@
+import { FONT_SIZE, shorten, svg, type Html } from './html.js';
+import { formatNumber } from './numbers.js';
+
+export interface Axis {
+  readonly label: string;
+  readonly unit?: string;
+  /** Values that are not positive have no place on it, and are left out. */
+  readonly log?: boolean;
+  /** By default round numbers about the data. */
+  readonly domain?: readonly [number, number];
+  /** Names for the places 0, 1, 2 and so on, in place of numbers. */
+  readonly categories?: readonly string[];
+}
+
+export interface Scale {
+  readonly ticks: readonly { value: number; text: string }[];
+  /** From 0 at the axis's start to 1 at its end. Not finite for a value that has no place. */
+  share(value: number | null): number;
+}
+
+export interface Box {
+  readonly left: number;
+  readonly top: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+export const axisTitle = ({ label, unit }: Axis): string => (unit ? `${label} (${unit})` : label);
+
+/** A scale that holds the values, with about `count` ticks. */
+export function scaleOf(axis: Axis, values: readonly ArrayLike<number | null>[], count: number): Scale {
+  if (axis.categories) {
+    const ticks = axis.categories.map((text, value) => ({ value, text }));
+    return { ticks, share: (value) => ((value ?? NaN) + 0.5) / ticks.length };
+  }
+  const warp = (value: number | null): number => (value === null ? NaN : axis.log ? Math.log10(value) : value);
+  let [from, to] = extent(axis.domain ? [axis.domain] : values, warp);
+  const step = axis.log ? Math.ceil((to - from) / count) : roundStep((to - from) / count);
+  if (!axis.domain) {
+    // An end moves out to the next tick, unless that would leave much of the chart empty.
+    const slack = 0.12 * (to - from);
+    const [below, above] = [step * Math.floor(from / step + 1e-9), step * Math.ceil(to / step - 1e-9)];
+    [from, to] = [from - below < slack ? below : from - slack / 4, above - to < slack ? above : to + slack / 4];
+  }
+  const ticks = axis.log ? logTicks(from, to, step, count) : multiples(from, to, step);
+  return {
+    ticks: ticks.map((value) => ({ value, text: formatNumber(value, 12) })),
+    share: (value) => (warp(value) - from) / (to - from),
+  };
+}
+
+function extent(lists: readonly ArrayLike<number | null>[], warp: (value: number | null) => number): [number, number] {
+  let [least, greatest] = [Infinity, -Infinity];
+  for (const list of lists) {
+    for (let i = 0; i < list.length; i++) {
+      const value = warp(list[i]);
+      if (Number.isFinite(value)) [least, greatest] = [Math.min(least, value), Math.max(greatest, value)];
+    }
+  }
+  if (least > greatest) return [0, 1];
+  if (greatest - least > 1e-9 * Math.abs(greatest) + 1e-100) return [least, greatest];
+  const room = Math.abs(least) > 1e-100 ? Math.abs(least) / 10 : 1;
+  return [least - room, greatest + room];
+}
+
+/** The nearest of 1, 2 and 5 times a power of ten. */
+function roundStep(rough: number): number {
+  const power = 10 ** Math.floor(Math.log10(rough));
+  return power * ([1, 2, 5].find((digit) => rough / power < 1.5 * digit) ?? 10);
+}
+
+function multiples(from: number, to: number, step: number): number[] {
+  const first = Math.ceil(from / step - 1e-6);
+  return Array.from({ length: Math.floor(to / step + 1e-6) - first + 1 }, (_, i) => (first + i) * step);
+}
+
+function logTicks(from: number, to: number, step: number, count: number): number[] {
+  if (to - from < 0.8) return multiples(10 ** from, 10 ** to, roundStep((10 ** to - 10 ** from) / count));
+  const digits = to - from < Math.max(2, count / 2.5) ? [1, 2, 5] : [1];
+  return multiples(Math.floor(from), to, digits.length > 1 ? 1 : step)
+    .flatMap((power) => digits.map((digit) => digit * 10 ** power))
+    .filter((value) => Math.log10(value) > from - 1e-9 && Math.log10(value) < to + 1e-9);
+}
+
+/** A tenth of a pixel is as fine as anyone sees. */
+export const pixel = (value: number): number => Math.round(10 * value) / 10;
+
+/** The titles under and beside a plot, in a picture of the given height. */
+export function axisTitles(x: Axis, y: Axis, { left, top, width, height }: Box, pictureHeight: number): Html {
+  const turn = `translate(${FONT_SIZE},${pixel(top + height / 2)}) rotate(-90)`;
+  const under = svg`<text x="${pixel(left + width / 2)}" y="${pictureHeight - 6}">${shorten(axisTitle(x), width + 40)}</text>`;
+  return svg`<g text-anchor="middle">${under}<text transform="${turn}">${shorten(axisTitle(y), height + 70)}</text></g>`;
+}

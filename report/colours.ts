@@ -1,0 +1,49 @@
+import type { ReferenceKind } from '../validation/comparison.js';
+
+/** Okabe and Ito's colours, which stay apart under the common kinds of colour blindness. */
+export const PALETTE = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#f0e442', '#5f6672'];
+
+const ENGINE_COLOURS = new Map([
+  ['rapier', '#0072b2'],
+  ['bullet', '#d55e00'],
+]);
+const OTHER_ENGINE_COLOURS = ['#e69f00', '#56b4e9', '#882255'];
+
+/** The same on every page. Two runs of one engine differ by their dashes. */
+export function engineColour(engine: string): string {
+  const sum = [...engine].reduce((total, letter) => total + letter.charCodeAt(0), 0);
+  return ENGINE_COLOURS.get(engine.toLowerCase()) ?? OTHER_ENGINE_COLOURS[sum % OTHER_ENGINE_COLOURS.length];
+}
+
+export const REFERENCE_COLOURS: Record<ReferenceKind, string> = {
+  theory: '#1c2430',
+  laboratory: '#009e73',
+  measured: '#009e73',
+  simulation: '#cc79a7',
+  'upper bound': '#7b8391',
+};
+
+const channelsOf = (colour: string): number[] => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+const hexOf = (channel: number): string => Math.round(channel).toString(16).padStart(2, '0');
+
+export function mix(from: string, to: string, share: number): string {
+  const target = channelsOf(to);
+  const mixed = channelsOf(from).map((channel, i) => channel + share * (target[i] - channel));
+  return `#${mixed.map(hexOf).join('')}`;
+}
+
+/** Its lightness falls steadily, so it also reads in grey. */
+export const RAMP = ['#f1e7d0', '#f3c272', '#e58a4e', '#bd4f54', '#7a2f62'];
+
+/** The colour of a share from 0 to 1. */
+export function rampColour(share: number): string {
+  const at = Math.min(Math.max(share || 0, 0), 1) * (RAMP.length - 1);
+  const stop = Math.min(Math.floor(at), RAMP.length - 2);
+  return mix(RAMP[stop], RAMP[stop + 1], at - stop);
+}
+
+/** Black or white, whichever reads better on a colour. */
+export function inkOn(colour: string): string {
+  const [red, green, blue] = channelsOf(colour);
+  return 0.3 * red + 0.59 * green + 0.11 * blue > 125 ? '#1c2430' : '#fff';
+}

@@ -1,0 +1,126 @@
+import { axisTitle, axisTitles, pixel, scaleOf, type Axis } from './axis.js';
+import { inkOn, PALETTE, rampColour } from './colours.js';
+import { shorten, svg, svgDocument, textWidth, type Content } from './html.js';
+import { heading, patch } from './legend.js';
+import { formatNumber } from './numbers.js';
+
+type Value = number | string | boolean;
+
+export interface HeatAxis {
+  readonly label: string;
+  readonly unit?: string;
+  readonly values: readonly Value[];
+}
+
+export interface HeatMap {
+  readonly title?: string;
+  readonly x: HeatAxis;
+  readonly y: HeatAxis;
+  /** What the colours show. */
+  readonly value: Axis;
+  /** `cells[row][column]`, with the first row at the bottom. Any text or boolean makes it a map of categories. */
+  readonly cells: readonly (readonly (Value | null | undefined)[])[];
+  /** In the shape of `cells`: those to flag with a black corner, such as sick runs. */
+  readonly flagged?: readonly (readonly boolean[])[];
+  /** By category, where the usual ones will not do. */
+  readonly colours?: Readonly<Record<string, string>>;
+  readonly width?: number;
+}
+
+const EMPTY = '#f5f6f8';
+const BAR_STEPS = 48;
+
+function textOf(value: Value | null | undefined, digits = 6): string {
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  return typeof value === 'string' ? value : formatNumber(value, digits);
+}
+
+export function heatMap(map: HeatMap): string {
+  const { x, y, cells, width = 500 } = map;
+  const values = cells.flat().filter((value) => value !== null && value !== undefined);
+  const key = values.every((value) => typeof value === 'number')
+    ? numericKey(map, values, width)
+    : categoryKey(map, values, width);
+  const [columns, rows] = [x, y].map((axis) => axis.values.map((value) => textOf(value)));
+  const labelRoom = Math.min(width / 3, Math.max(0, ...rows.map(textWidth)));
+  const left = Math.round(28 + labelRoom);
+  const plotHeight = Math.min(440, Math.max(150, 32 * rows.length));
+  const box = { left, top: key.height + 8, width: width - left - 18, height: plotHeight };
+  const [across, up, bottom] = [box.width / columns.length, box.height / rows.length, box.top + box.height];
+
+  const tiles = rows.map((rowName, row) =>
+    columns.map((columnName, column) => {
+      const value = cells[row]?.[column];
+      const fill = value === null || value === undefined ? EMPTY : key.colourOf(value);
+      const text = textOf(value, 3);
+      const hint = `${x.label} ${columnName}, ${y.label} ${rowName}: ${textOf(value)}`;
+      const gap = Math.min(1, across / 12, up / 12);
+      return svg`<g transform="translate(${pixel(left + column * across)},${pixel(bottom - (row + 1) * up)})">${[
+        svg`<rect width="${pixel(across - gap)}" height="${pixel(up - gap)}" fill="${fill}"><title>${hint}</title></rect>`,
+        map.flagged?.[row]?.[column] && svg`<path d="M0 0h9L0 9z" fill="#000" stroke="#fff"/>`,
+        textWidth(text) < across &&
+          up > 15 &&
+          svg`<text x="${pixel(across / 2)}" y="${pixel(up / 2 + 4)}" fill="${inkOn(fill)}">${text}</text>`,
+      ]}</g>`;
+    }),
+  );
+  // Crowded numbers can be skipped, since the reader can count between them. Names cannot.
+  const widest = Math.max(...columns.map(textWidth)) + 6;
+  const columnStride = x.values.every((value) => typeof value === 'number') ? Math.ceil(widest / across) : 1;
+  const labels = [
+    columns.map(
+      (text, i) =>
+        i % columnStride === 0 &&
+        svg`<text x="${pixel(left + (i + 0.5) * across)}" y="${bottom + 16}" text-anchor="middle">${shorten(text, across * columnStride)}</text>`,
+    ),
+    rows.map(
+      (text, i) =>
+        i % Math.ceil(15 / up) === 0 &&
+        svg`<text x="${left - 6}" y="${pixel(bottom - (i + 0.5) * up + 4)}" text-anchor="end">${shorten(text, labelRoom)}</text>`,
+    ),
+  ];
+  return svgDocument(width, bottom + 44, map.title ?? `${axisTitle(map.value)} by ${x.label} and ${y.label}`, [
+    key.drawing,
+    svg`<g font-size="12" text-anchor="middle">${tiles}</g><g font-size="12" fill="#586172">${labels}</g>`,
+    axisTitles(x, y, box, bottom + 44),
+  ]);
+}
+
+interface Key {
+  readonly drawing: Content;
+  readonly height: number;
+  colourOf(value: Value): string;
+}
+
+function categoryKey(map: HeatMap, values: readonly Value[], width: number): Key {
+  const names = [...new Set(values.map((value) => textOf(value)))].sort();
+  const given = Object.entries(map.colours ?? {});
+  const usual = new Map([['no', rampColour(0)], ['yes', rampColour(0.8)], ...given]);
+  const colourOf = (value: Value): string =>
+    usual.get(textOf(value)) ?? PALETTE[(names.indexOf(textOf(value)) + 2) % PALETTE.length];
+  const entries = names.map((label) => ({ label, symbol: patch(colourOf(label)) }));
+  return { ...heading(map.title ?? axisTitle(map.value), entries, width), colourOf };
+}
+
+function numericKey(map: HeatMap, values: readonly number[], width: number): Key {
+  const scale = scaleOf(map.value, [values], 4);
+  const head = heading(map.title, [], width);
+  const [left, length, top] = [24, Math.min(288, width - 48), head.height + 22];
+  const bar = Array.from(
+    { length: BAR_STEPS },
+    (_, i) =>
+      svg`<rect x="${pixel(left + (i * length) / BAR_STEPS)}" y="${top}" width="${pixel(length / BAR_STEPS + 0.6)}" height="10" fill="${rampColour((i + 0.5) / BAR_STEPS)}"/>`,
+  );
+  const ticks = scale.ticks.map(
+    ({ value, text }) => svg`<text x="${pixel(left + length * scale.share(value))}" y="${top + 24}">${text}</text>`,
+  );
+  return {
+    drawing: [
+      head.drawing,
+      svg`<text x="${left}" y="${top - 7}">${shorten(axisTitle(map.value), width - left)}</text>${bar}`,
+      svg`<g font-size="12" fill="#586172" text-anchor="middle">${ticks}</g>`,
+    ],
+    height: top + 28,
+    colourOf: (value) => (Number.isNaN(value) ? EMPTY : rampColour(scale.share(value as number))),
+  };
+}

@@ -1,0 +1,35 @@
+import { pixel } from './axis.js';
+import { shorten, svg, textWidth, type Content, type Html } from './html.js';
+
+export interface LegendEntry {
+  readonly label: string;
+  /** Drawn from x = 0 to 22, about y = 0. */
+  readonly symbol: Content;
+}
+
+const ROW = 19;
+
+export const patch = (colour: string, opacity = 1): Html =>
+  svg`<rect x="6" y="-6" width="16" height="12" fill="${colour}" opacity="${opacity}"/>`;
+
+/** A title and a legend, wrapped to the width, and the height that they take. */
+export function heading(
+  title: string | undefined,
+  entries: readonly LegendEntry[],
+  width: number,
+): { drawing: Content; height: number } {
+  const top = title ? ROW + 4 : 0;
+  let [x, y] = [0, top + ROW / 2];
+  const drawn = [...new Map(entries.map((entry) => [entry.label, entry])).values()].map(({ label, symbol }) => {
+    const text = shorten(label, width - 32);
+    const room = 28 + textWidth(text);
+    if (x > 0 && x + room > width) [x, y] = [0, y + ROW];
+    const place = `translate(${pixel(x + 2)},${y})`;
+    x += room + 12;
+    return svg`<g transform="${place}">${symbol}<text x="28" y="4.5">${text}</text></g>`;
+  });
+  return {
+    drawing: [title && svg`<text x="2" y="15" font-weight="600">${shorten(title, width)}</text>`, drawn],
+    height: drawn.length ? y + ROW / 2 : top,
+  };
+}

@@ -1,0 +1,169 @@
+import { axisTitle, axisTitles, pixel, scaleOf, type Axis, type Box } from './axis.js';
+import { PALETTE } from './colours.js';
+import { shorten, svg, svgDocument, textWidth, trusted, type Content, type Html } from './html.js';
+import { heading, patch } from './legend.js';
+import { thinnedIndices } from './thin.js';
+
+const DASHES = { solid: 'none', dashed: '6 4', dotted: '1.5 3.5', dashDot: '9 3 2 3' };
+export type Dash = keyof typeof DASHES;
+
+interface Stroke {
+  /** Without one it stays out of the legend. */
+  readonly label?: string;
+  readonly colour?: string;
+  readonly dash?: Dash;
+}
+
+export interface Series extends Stroke {
+  readonly x: ArrayLike<number>;
+  /** Null, or a number that is not finite, leaves a gap. */
+  readonly y: ArrayLike<number | null>;
+  /** A line by default. `steps` holds each value until the next. */
+  readonly mark?: 'line' | 'points' | 'both' | 'steps';
+  /** Open circles for its points. */
+  readonly hollow?: boolean;
+}
+
+export interface Band {
+  readonly label?: string;
+  readonly colour?: string;
+  readonly x: readonly number[];
+  readonly low: readonly number[];
+  readonly high: readonly number[];
+}
+
+/** A line across the whole chart, at one `x` or one `y`. */
+export interface Rule extends Stroke {
+  readonly x?: number;
+  readonly y?: number;
+}
+
+export interface LineChart {
+  readonly title?: string;
+  readonly x: Axis;
+  readonly y: Axis;
+  readonly series: readonly Series[];
+  readonly bands?: readonly Band[];
+  readonly rules?: readonly Rule[];
+  /** In pixels. The default still reads on a phone. The title and the legend add to the height. */
+  readonly width?: number;
+  readonly height?: number;
+}
+
+/** Where a chart puts its values, in its own pixels. */
+export interface Plot extends Box {
+  x(value: number): number;
+  y(value: number | null): number;
+}
+
+const BAND_OPACITY = 0.18;
+const RULE_COLOUR = '#586172';
+const POINT_RADIUS = 3.5;
+
+export const lineChart = (chart: LineChart): string => drawLineChart(chart).picture;
+
+export function drawLineChart(chart: LineChart): { picture: string; plot: Plot } {
+  const { width = 500, height = 290 } = chart;
+  const series = chart.series.map((one, i) => ({ ...one, colour: one.colour ?? PALETTE[i % PALETTE.length] }));
+  const bands = (chart.bands ?? []).map((band) => ({ ...band, colour: band.colour ?? RULE_COLOUR }));
+  const rules = (chart.rules ?? []).map((rule) => ({ ...rule, dash: rule.dash ?? 'dashed' }));
+  const entries = [
+    ...series.map((one) => ({ label: one.label, symbol: marksOf(one, 'M0 0H22', [[11, 0]]) })),
+    ...bands.map(({ label, colour }) => ({ label, symbol: patch(colour, BAND_OPACITY) })),
+    ...rules.map((rule) => ({ label: rule.label, symbol: line(rule, 'M0 0H22') })),
+  ].flatMap(({ label, symbol }) => (label ? { label, symbol } : []));
+  const head = heading(chart.title, entries, width);
+
+  const xs = [...series, ...bands].map(({ x }) => x);
+  const ys = [...series.map(({ y }) => y), ...bands.flatMap(({ low, high }) => [low, high])];
+  const xScale = scaleOf(chart.x, [...xs, rules.map(({ x }) => x ?? null)], Math.max(3, width / 90));
+  const yScale = scaleOf(chart.y, [...ys, rules.map(({ y }) => y ?? null)], Math.max(3, height / 55));
+  const labelRoom = Math.min(width / 3, Math.max(22, ...yScale.ticks.map(({ text }) => textWidth(text))));
+  const left = Math.round(28 + labelRoom);
+  const box = { left, top: head.height + 10, width: width - left - 18, height: height - 54 };
+  const plot: Plot = {
+    ...box,
+    x: (value) => pixel(left + box.width * xScale.share(value)),
+    y: (value) => pixel(box.top + box.height * (1 - yScale.share(value))),
+  };
+
+  const bottom = box.top + box.height;
+  const upright = (x: number): string => `M${plot.x(x)} ${box.top}V${bottom}`;
+  const level = (y: number): string => `M${left} ${plot.y(y)}h${box.width}`;
+  const grid = [...xScale.ticks.map(({ value }) => upright(value)), ...yScale.ticks.map(({ value }) => level(value))];
+  const tickRoom = chart.x.categories ? box.width / xScale.ticks.length : Infinity;
+  const ticks = [
+    xScale.ticks.map(
+      ({ value, text }) =>
+        svg`<text x="${plot.x(value)}" y="${bottom + 17}" text-anchor="middle">${shorten(text, tickRoom)}</text>`,
+    ),
+    yScale.ticks.map(
+      ({ value, text }) =>
+        svg`<text x="${left - 6}" y="${pixel(plot.y(value) + 4)}" text-anchor="end">${shorten(text, labelRoom)}</text>`,
+    ),
+  ];
+  const data = [
+    bands.map((band) => bandOf(band, plot)),
+    rules.map((rule) => {
+      const path = rule.x === undefined ? level(rule.y ?? NaN) : upright(rule.x);
+      return !/NaN|Infinity/.test(path) && line(rule, path);
+    }),
+    series.map((one) => seriesOf(one, plot)),
+  ];
+  const description = chart.title ?? `${axisTitle(chart.y)} against ${axisTitle(chart.x)}`;
+  const picture = svgDocument(width, head.height + height, description, [
+    head.drawing,
+    svg`<path d="${grid.join('')}" stroke="#e6e9ee" fill="none"/>`,
+    svg`<path d="M${left} ${box.top}V${bottom}h${box.width}" stroke="#8b93a1" fill="none"/>`,
+    svg`<g fill="#586172" font-size="12">${ticks}</g>`,
+    axisTitles(chart.x, chart.y, box, head.height + height),
+    clipped(box, data),
+  ]);
+  return { picture, plot };
+}
+
+/** An inner picture clips without an id, which two charts in one page would share. */
+function clipped({ left, top, width, height }: Box, content: Content): Html {
+  const rim = POINT_RADIUS + 1;
+  const [x, y, w, h] = [left - rim, top - rim, width + 2 * rim, height + 2 * rim];
+  return svg`<svg x="${x}" y="${y}" width="${w}" height="${h}" viewBox="${x} ${y} ${w} ${h}">${content}</svg>`;
+}
+
+type Point = readonly [number, number];
+const isPlaced = ([x, y]: Point): boolean => Number.isFinite(x + y);
+
+function seriesOf(series: Series, plot: Plot): Content {
+  const { x, y, mark = 'line' } = series;
+  const kept = thinnedIndices(y, mark === 'line' ? 3 * plot.width : Infinity);
+  const points = kept.map((i): Point => [plot.x(x[i]), plot.y(y[i])]);
+  const moves = points.map((point, i) => {
+    if (!isPlaced(point)) return '';
+    if (i === 0 || !isPlaced(points[i - 1])) return `M${point[0]} ${point[1]}h0`;
+    return mark === 'steps' ? `H${point[0]}V${point[1]}` : `L${point[0]} ${point[1]}`;
+  });
+  return marksOf(series, moves.join(''), points.filter(isPlaced));
+}
+
+function marksOf(series: Series, path: string, points: readonly Point[]): Content {
+  const { mark, colour, hollow } = series;
+  const dot = ([x, y]: Point): Html => svg`<circle cx="${x}" cy="${y}" r="${POINT_RADIUS}"/>`;
+  return [
+    mark !== 'points' && line(series, path),
+    (mark === 'points' || mark === 'both') &&
+      svg`<g fill="${hollow ? '#fff' : colour}" stroke="${colour}" stroke-width="1.4">${points.map(dot)}</g>`,
+  ];
+}
+
+function line({ colour = RULE_COLOUR, dash = 'solid' }: Stroke, path: string): Html {
+  const ends = dash === 'solid' ? 'round' : 'butt';
+  const pen = svg`stroke="${colour}" stroke-width="1.7" stroke-dasharray="${DASHES[dash]}" stroke-linecap="${ends}"`;
+  return svg`<path d="${trusted(path)}" fill="none" stroke-linejoin="round" ${pen}/>`;
+}
+
+function bandOf({ x, low, high, colour }: Band, plot: Plot): Content {
+  // On a log axis, a band that reaches 0 runs to the foot of the chart.
+  const place = (y: number): number => (y <= 0 && !Number.isFinite(plot.y(y)) ? plot.top + plot.height : plot.y(y));
+  const edge = (ys: readonly number[]): Point[] => ys.map((y, i): Point => [plot.x(x[i]), place(y)]).filter(isPlaced);
+  const outline = [...edge(low), ...edge(high).reverse()].join(' ');
+  return svg`<polygon points="${outline}" fill="${colour}" opacity="${BAND_OPACITY}"/>`;
+}

@@ -1,0 +1,23 @@
+/** A number for people: a few significant digits, a true minus sign, and a dash for what is missing. */
+export function formatNumber(value: number | null | undefined, digits = 4): string {
+  if (value === null || value === undefined || Number.isNaN(value)) return '–';
+  if (!Number.isFinite(value)) return value > 0 ? '∞' : '−∞';
+  const size = Math.abs(value);
+  const rounded = size >= 10 ** digits && size < 1e7 ? Math.round(value) : Number(value.toPrecision(digits));
+  const text = size !== 0 && (size < 1e-4 || size >= 1e7) ? rounded.toExponential() : String(rounded);
+  return text.replaceAll('-', '−').replace('+', '');
+}
+
+export function withUnit(text: string, unit: string | undefined): string {
+  return !unit ? text : unit === '°' ? `${text}°` : `${text}\u00a0${unit}`;
+}
+
+/** The unit in which lengths up to `largest` metres read best, and how many of it make a metre. */
+export function lengthUnit(largest: number): { unit: string; perMetre: number } {
+  return Math.abs(largest) < 1 ? { unit: 'mm', perMetre: 1000 } : { unit: 'm', perMetre: 1 };
+}
+
+export function formatLength(metres: number): string {
+  const { unit, perMetre } = lengthUnit(metres);
+  return withUnit(formatNumber(metres * perMetre, 3), unit);
+}

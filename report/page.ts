@@ -1,0 +1,137 @@
+import { engineColour } from './colours.js';
+import { html, trusted, type Content, type Html } from './html.js';
+import { formatNumber } from './numbers.js';
+import { STYLE } from './style.js';
+
+export { engineColour, PALETTE, REFERENCE_COLOURS } from './colours.js';
+export { html, trusted, type Content, type Html } from './html.js';
+export { formatNumber, withUnit } from './numbers.js';
+
+export type Tone = 'note' | 'good' | 'warning' | 'bad';
+
+export interface Page {
+  readonly title: string;
+  readonly subtitle?: Content;
+  readonly body: Content;
+  /** Further CSS, of our own making. */
+  readonly style?: string;
+}
+
+/** The browser itself holds a page to one file: it may fetch nothing. */
+const POLICY = "default-src 'none'; img-src data: blob:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+
+/** A whole HTML file. */
+export function page({ title, subtitle, body, style = '' }: Page): string {
+  return html`<!doctype html>
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <meta http-equiv="Content-Security-Policy" content="${POLICY}" />
+        <title>${title} · dryjoint</title>
+        ${trusted(`<style>${STYLE}${style}</style>`)}
+      </head>
+      <body>
+        <header>
+          <p class="brand">dryjoint</p>
+          <h1>${title}</h1>
+          ${subtitle && html`<p class="subtitle">${subtitle}</p>`}
+        </header>
+        <main>${body}</main>
+        <footer>Made by dryjoint. This file is complete in itself, and opens without a network.</footer>
+      </body>
+    </html>`.toString();
+}
+
+export function section(heading: string, ...content: Content[]): Html {
+  return html`<section>
+    <h2>${heading}</h2>
+    ${content}
+  </section>`;
+}
+
+export interface Card {
+  readonly label: Content;
+  readonly value: Content;
+  readonly note?: Content;
+  readonly colour?: string;
+}
+
+/** The headline figures of a page, in a row. */
+export function cards(items: readonly Card[]): Html {
+  const card = ({ label, value, note, colour = '#586172' }: Card): Html =>
+    html`<div class="card" style="border-color: ${colour}">
+      <span>${label}</span><strong>${value}</strong><small>${note}</small>
+    </div>`;
+  return html`<div class="cards">${items.map(card)}</div>`;
+}
+
+export function notice(tone: Tone, ...content: Content[]): Html {
+  return html`<div class="notice ${tone}">${content}</div>`;
+}
+
+/** A word in a table, such as "pass" or "miss". */
+export const badge = (tone: Tone, text: string): Html => html`<span class="badge ${tone}">${text}</span>`;
+
+export const swatch = (colour: string): Html => html`<span class="swatch" style="background: ${colour}"></span>`;
+
+/** A label beside its engine's colour. */
+export const engineLabel = (engine: string, label = engine): Html => html`${swatch(engineColour(engine))}${label}`;
+
+export interface Table {
+  /** A column of numbers is set to the right by itself; `numeric` does so for one of formatted text. */
+  readonly columns: readonly (string | { readonly label: Content; readonly numeric?: boolean })[];
+  /** Numbers are shown to four digits, and null as a dash. */
+  readonly rows: readonly (readonly Content[])[];
+  readonly caption?: Content;
+}
+
+export function table({ columns, rows, caption }: Table): Html {
+  const heads = columns.map((column, i) => {
+    const { label, numeric } = typeof column === 'string' ? { label: column, numeric: undefined } : column;
+    return { label, align: (numeric ?? rows.some((row) => typeof row[i] === 'number')) && html` class="number"` };
+  });
+  const cell = (content: Content, i: number): Html =>
+    html`<td${heads[i]?.align}>${typeof content === 'number' || content === null ? formatNumber(content) : content}</td>`;
+  return html`<div class="table">
+    <table>
+      ${
+        caption &&
+        html`<caption>
+          ${caption}
+        </caption>`
+      }
+      <thead>
+        <tr>
+          ${heads.map(({ label, align }) => html`<th${align}>${label}</th>`)}
+        </tr>
+      </thead>
+      <tbody>
+        ${rows.map(
+          (row) =>
+            html`<tr>
+              ${row.map(cell)}
+            </tr>`,
+        )}
+      </tbody>
+    </table>
+  </div>`;
+}
+
+/** `picture` is SVG from a chart or a still, and goes in as it is. */
+export function figure(picture: string, caption?: Content): Html {
+  return html`<figure>${trusted(picture)}${caption && html`<figcaption>${caption}</figcaption>`}</figure>`;
+}
+
+/** Two abreast, or one under the other on a phone. */
+export const figures = (items: Content): Html => html`<div class="figures">${items}</div>`;
+
+export const codeBlock = (text: string): Html => html`<pre>${text}</pre>`;
+
+/** Shut until the reader opens it. */
+export function details(summary: Content, ...content: Content[]): Html {
+  return html`<details>
+    <summary>${summary}</summary>
+    ${content}
+  </details>`;
+}
