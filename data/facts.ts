@@ -1,0 +1,43 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import type Papa from 'papaparse';
+
+/** Reconstructed values are worked out from published counts or sizes. Assumed ones enter no accuracy figure. */
+export type Mark = 'published' | 'reconstructed' | 'assumed';
+
+/** One row of a file in this folder. */
+export interface Fact {
+  readonly case: string;
+  readonly quantity: string;
+  readonly value: string;
+  readonly unit: string;
+  readonly mark: Mark;
+  readonly source: string;
+}
+
+type Table = 'tilt-walls' | 'pena-specimens' | 'pena-shaking' | 'arches' | 'block-stack';
+
+const require = createRequire(import.meta.url);
+const tables = new Map<Table, readonly Fact[]>();
+
+export function factsIn(table: Table): readonly Fact[] {
+  if (!tables.has(table)) {
+    const text = readFileSync(require.resolve(`#data/${table}.csv`), 'utf8');
+    const { parse } = require('papaparse') as typeof Papa;
+    tables.set(table, parse<Fact>(text, { header: true, skipEmptyLines: true }).data);
+  }
+  return tables.get(table)!;
+}
+
+export function findFact(table: Table, name: string, quantity: string): Fact | undefined {
+  return factsIn(table).find((fact) => fact.case === name && fact.quantity === quantity);
+}
+
+/** Looks up the numbers of one case by quantity. */
+export function numbersOf(table: Table, name: string): (quantity: string) => number {
+  return (quantity) => {
+    const fact = findFact(table, name, quantity);
+    if (!fact) throw new Error(`data/${table}.csv has no ${quantity} for ${name}.`);
+    return Number(fact.value);
+  };
+}

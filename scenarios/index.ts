@@ -1,0 +1,20 @@
+import { arch } from './arch.js';
+import { column } from './column.js';
+import { forcedRocking } from './forced-rocking.js';
+import { housner } from './housner.js';
+import { pena } from './pena.js';
+import type { Scenario } from './scenario.js';
+import { slope } from './slope.js';
+import { tiltWall } from './tilt-wall.js';
+
+export type { Scenario };
+
+export const SCENARIOS: Record<string, Scenario> = {
+  housner,
+  'forced-rocking': forcedRocking,
+  pena,
+  'tilt-wall': tiltWall,
+  arch,
+  slope,
+  column,
+};

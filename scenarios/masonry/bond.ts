@@ -1,0 +1,81 @@
+/** Walls are laid out on a grid of square cells, each half a block long and one block thick. */
+export interface Wall {
+  readonly name: string;
+  readonly along: 'x' | 'y';
+  /** The row of cells that it stands on. */
+  readonly row: number;
+  /** Its first cell, and the one after its last. */
+  readonly from: number;
+  readonly to: number;
+  readonly openings?: readonly Opening[];
+}
+
+/** Cells and courses from the first up to, but without, the last. A timber lintel lies over it. */
+export interface Opening {
+  readonly cells: readonly [number, number];
+  readonly courses: readonly [number, number];
+}
+
+/** A block or a timber, one course high. */
+export interface Unit {
+  readonly name: string;
+  readonly material: 'stone' | 'timber';
+  readonly along: 'x' | 'y';
+  readonly row: number;
+  readonly from: number;
+  readonly to: number;
+  readonly course: number;
+}
+
+/**
+ * Lays walls in running bond. Where two cross, the one along y takes the cell in even courses, and the one along x in
+ * odd courses. Blocks are cut to half where a wall ends, and around openings and `inserts`.
+ */
+export function layWalls(walls: readonly Wall[], courses: number, inserts: readonly Unit[] = []): Unit[] {
+  const timbers = [...walls.flatMap(lintelsOf), ...inserts];
+  return Array.from({ length: courses }, (_, course) => {
+    const units = timbers.filter((timber) => timber.course === course);
+    const taken = new Set(units.flatMap((unit) => range(unit.from, unit.to).map((cell) => cellKey(unit, cell))));
+    const leads = (wall: Wall): boolean => (wall.along === 'y') === (course % 2 === 0);
+    for (const wall of [...walls.filter(leads), ...walls.filter((wall) => !leads(wall))]) {
+      const isFree = (cell: number): boolean =>
+        cell < wall.to && !taken.has(cellKey(wall, cell)) && !isOpen(wall, cell, course);
+      let count = 0;
+      for (const from of range(wall.from, wall.to)) {
+        if (!isFree(from)) continue;
+        const startsWhole = (from - wall.from) % 2 === (leads(wall) ? 0 : 1);
+        const to = from + (startsWhole && isFree(from + 1) ? 2 : 1);
+        for (const cell of range(from, to)) taken.add(cellKey(wall, cell));
+        const name = `${wall.name}-${course + 1}-${++count}`;
+        units.push({ name, material: 'stone', along: wall.along, row: wall.row, from, to, course });
+      }
+    }
+    return units;
+  }).flat();
+}
+
+/** In cells, at each end. */
+const LINTEL_BEARING = 1;
+
+function lintelsOf({ name, along, row, openings = [] }: Wall): Unit[] {
+  return openings.map(({ cells, courses }, i) => ({
+    name: `${name}-lintel-${i + 1}`,
+    material: 'timber',
+    along,
+    row,
+    from: cells[0] - LINTEL_BEARING,
+    to: cells[1] + LINTEL_BEARING,
+    course: courses[1],
+  }));
+}
+
+function isOpen({ openings = [] }: Wall, cell: number, course: number): boolean {
+  const within = ([from, to]: readonly [number, number], at: number): boolean => at >= from && at < to;
+  return openings.some(({ cells, courses }) => within(cells, cell) && within(courses, course));
+}
+
+export function cellKey({ along, row }: Pick<Wall, 'along' | 'row'>, cell: number): string {
+  return along === 'x' ? `${cell} ${row}` : `${row} ${cell}`;
+}
+
+export const range = (from: number, to: number): number[] => Array.from({ length: to - from }, (_, i) => from + i);

@@ -1,0 +1,43 @@
+import type { Block } from '../../model/block.js';
+import { byAxis, type Vec3 } from '../../model/vector.js';
+import { cellKey, range, type Unit } from './bond.js';
+
+/** In metres. */
+export interface Cutting {
+  readonly cell: number;
+  readonly height: number;
+  /** Each unit is shorter by this, the width of a head joint. */
+  readonly gap: number;
+  /** Each size of a stone falls short by an even draw from 0 to this. */
+  readonly scatter: number;
+  readonly seed: number;
+}
+
+/** Gives units their sizes, and sets each down on the highest one beneath it. They must come course by course. */
+export function cutBlocks(units: readonly Unit[], { cell, height, gap, scatter, seed }: Cutting): Block[] {
+  const random = seededRandom(seed);
+  const tops = new Map<string, number>();
+  return units.map((unit) => {
+    const { name, material, along, row, from, to } = unit;
+    const shortfall = (): number => (material === 'stone' ? scatter * random() : 0);
+    const size: Vec3 = [(to - from) * cell - gap - shortfall(), cell - shortfall(), height - shortfall()];
+    const cells = range(from, to).map((at) => cellKey(unit, at));
+    const bed = Math.max(...cells.map((key) => tops.get(key) ?? 0));
+    for (const key of cells) tops.set(key, bed + size[2]);
+    const centre: Vec3 = [((from + to) / 2) * cell, (row + 0.5) * cell, bed + size[2] / 2];
+    // Twelve digits drop the noise of the sums, so that an experiment file reads well.
+    const turned = (v: Vec3): Vec3 => byAxis((i) => Number(v[along === 'y' && i < 2 ? 1 - i : i].toPrecision(12)));
+    return { name, box: turned(size), at: turned(centre), material };
+  });
+}
+
+/** Even draws from 0 to 1: a counter, scrambled by the finaliser of MurmurHash3. */
+function seededRandom(seed: number): () => number {
+  const scramble = (bits: number): number => {
+    bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
+    bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+    return (bits ^ (bits >>> 16)) >>> 0;
+  };
+  let counter = scramble(seed);
+  return () => scramble((counter = (counter + 0x9e3779b9) >>> 0)) / 2 ** 32;
+}

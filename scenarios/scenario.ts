@@ -1,0 +1,16 @@
+import type { z } from 'zod';
+import type { ExperimentInput } from '../model/experiment.js';
+import type { Measures, Result } from '../model/result.js';
+
+export interface Scenario<Parameters extends z.ZodObject = z.ZodObject> {
+  readonly summary: string;
+  /** Strict, with each parameter's unit, meaning and default. */
+  readonly parameters: Parameters;
+  build(parameters: z.output<Parameters>): ExperimentInput;
+  /** Names the outcome of a finished run, in the terms of the scenario's paper. */
+  interpret?(result: Result, parameters: z.output<Parameters>): Partial<Measures>;
+}
+
+export function defineScenario<Parameters extends z.ZodObject>(scenario: Scenario<Parameters>): Scenario<Parameters> {
+  return scenario;
+}
