@@ -1,3 +1,9 @@
 import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
 
-export const PACKAGE_VERSION: string = createRequire(import.meta.url)('dryjoint/package.json').version;
+const require = createRequire(import.meta.url);
+
+export const PACKAGE_VERSION: string = require('dryjoint/package.json').version;
+
+/** Workers and cluster tasks run the compiled code, even when their caller runs from source. */
+export const builtFile = (path: string): string => join(dirname(require.resolve('dryjoint/package.json')), 'dist', path);

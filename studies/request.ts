@@ -1,0 +1,76 @@
+import { ENGINE_PRESETS, type Engine, type EnginePreset, type SolverOverrides } from '../adapters/engine.js';
+import { overlay } from '../adapters/settings.js';
+import type { Experiment } from '../model/experiment.js';
+import type { Result, SolverSettings } from '../model/result.js';
+import { planRun } from '../simulation/plan.js';
+import { loadEngine } from './engines.js';
+import { PAPER_PRESETS } from './paper-presets.js';
+import { findScenario, type ScenarioUse } from './scenario-use.js';
+import { mergeOverrides } from './solver.js';
+
+export type Preset = EnginePreset | keyof typeof PAPER_PRESETS;
+export const PRESETS = [...ENGINE_PRESETS, ...Object.keys(PAPER_PRESETS)] as Preset[];
+
+/** One run, as plain JSON: it can be hashed, stored, and sent to a worker or a cluster. */
+export interface RunRequest {
+  readonly experiment: Experiment;
+  /** A built-in engine's name, or a module's absolute path. */
+  readonly engine: string;
+  /** `standard` by default. */
+  readonly preset?: Preset;
+  readonly solver?: SolverOverrides;
+  /** The settings of a run that is being repeated. They hold even where the presets have changed since. */
+  readonly pinned?: SolverSettings;
+  /** It names the outcome after the run. The simulation never sees it. */
+  readonly scenario?: ScenarioUse;
+}
+
+/** What `result.json` holds: the simulation's result, and how it was asked for. */
+export interface StudyResult extends Result {
+  preset: Preset;
+  /** The solver settings that were given, as against those that the preset chose. */
+  overrides: SolverOverrides;
+  /** For a paper's preset: those of its settings that this engine has no way to honour. */
+  unhonoured?: string[];
+  scenario?: ScenarioUse;
+}
+
+/** A result without the experiment, which whoever asked for the run has already. */
+export type BareResult = Omit<Result, 'experiment'>;
+
+/** A paper's preset is `stock` with that paper's settings laid on. */
+export function expandPreset(
+  { preset = 'standard', solver = {} }: RunRequest,
+  engine: Engine,
+): { preset: EnginePreset; overrides: SolverOverrides; unhonoured?: string[] } {
+  if (!(preset in PAPER_PRESETS)) return { preset: preset as EnginePreset, overrides: solver };
+  const { overrides, unhonoured } = PAPER_PRESETS[preset as keyof typeof PAPER_PRESETS](engine.name);
+  return { preset: 'stock', overrides: mergeOverrides(overrides, solver), unhonoured };
+}
+
+/** Checks a request without running it, and works out its settings. `work` is a rough cost, in block-substeps. */
+export async function planRequest(
+  request: RunRequest,
+): Promise<{ engine: Engine; settings: SolverSettings; work: number }> {
+  const engine = await loadEngine(request.engine);
+  const { preset, overrides } = expandPreset(request, engine);
+  const { settings, work } = planRun(request.experiment, engine, preset, overrides);
+  return { engine, work, settings: request.pinned ? overlay(settings, request.pinned, engine.name) : settings };
+}
+
+export async function completeResult(request: RunRequest, bare: BareResult): Promise<StudyResult> {
+  const { experiment, scenario, preset = 'standard', solver = {} } = request;
+  const { unhonoured } = expandPreset(request, await loadEngine(request.engine));
+  const { experiment: _, ...rest } = bare as Result;
+  const result = {
+    ...rest,
+    preset,
+    overrides: solver,
+    ...(unhonoured && { unhonoured }),
+    ...(scenario && { scenario }),
+    experiment,
+  };
+  if (!scenario?.ownLoading) return result;
+  const named = (await findScenario(scenario.name, 'scenario')).interpret?.(result, scenario.parameters);
+  return { ...result, measures: { ...result.measures, ...named } };
+}
