@@ -1,0 +1,173 @@
+import { columnOf, type History, type Result } from '../model/result.js';
+import type { Reference, ReferenceCurve } from '../validation/comparison.js';
+import { kindName } from './answer.js';
+import type { Axis } from './axis.js';
+import { engineColour, REFERENCE_COLOURS } from './colours.js';
+import type { Dash, LineChart, Rule, Series } from './line-chart.js';
+import { lengthUnit } from './numbers.js';
+import { thinnedIndices } from './thin.js';
+
+export interface ChartedRun {
+  readonly label: string;
+  readonly result: Result;
+  readonly history: History;
+}
+
+/** A run's own curve, which the replay's cursor follows. Without `times`, its x is the time. */
+export interface TimedSeries extends Series {
+  readonly followsClock?: boolean;
+  readonly times?: readonly number[];
+}
+
+export interface RunChart extends LineChart {
+  readonly series: readonly TimedSeries[];
+  /** Across the whole page. */
+  readonly wide?: boolean;
+}
+
+/** Two columns of the history, one against the other. */
+interface Pairing {
+  readonly title: string;
+  readonly x: string;
+  readonly y: string;
+}
+
+const MOST_POINTS = 2000;
+const MOST_TRACKED_BLOCKS = 4;
+/** A component smaller than this share of the largest is not worth a chart. */
+const MINOR_SHARE = 0.2;
+const DASHES: Dash[] = ['solid', 'dashDot', 'dotted', 'dashed'];
+
+/** The main curve comes first. */
+export function runCharts(
+  runs: readonly ChartedRun[],
+  references: readonly Reference[],
+  curves: readonly ReferenceCurve[],
+): RunChart[] {
+  const has = (name: string): boolean => runs.some(({ history }) => columnOf(history, name)?.length);
+  const pairings = pairingsOf(runs, curves).filter(({ x, y }) => has(x) && has(y));
+  return pairings.map((pairing, i) => ({ ...chartOf(pairing, runs, references, curves), wide: i === 0 }));
+}
+
+/** Runs of one engine share its colour, so they need different dashes. */
+export function strokeOf(runs: readonly ChartedRun[], index: number): { colour: string; dash: Dash } {
+  const { name } = runs[index].result.engine;
+  const earlier = runs.slice(0, index).filter(({ result }) => result.engine.name === name).length;
+  return { colour: engineColour(name), dash: DASHES[earlier % DASHES.length] };
+}
+
+function largestOf(runs: readonly ChartedRun[], name: string): number {
+  let largest = 0;
+  for (const { history } of runs) {
+    for (const value of columnOf(history, name) ?? []) if (Math.abs(value) > largest) largest = Math.abs(value);
+  }
+  return largest;
+}
+
+function pairingsOf(runs: readonly ChartedRun[], curves: readonly ReferenceCurve[]): Pairing[] {
+  const { history, result } = runs[0];
+  const names = history.map(({ name }) => name);
+  const blocks = names.filter((name) => name.endsWith('.rotationX')).map((name) => name.slice(0, -'.rotationX'.length));
+  const major = (components: string[], floor: number): string[] => {
+    const sizes = components.map((name) => largestOf(runs, name));
+    return components.filter((_, i) => sizes[i] > Math.max(floor, MINOR_SHARE * Math.max(...sizes)));
+  };
+  const motions = blocks.slice(0, MOST_TRACKED_BLOCKS).flatMap((block) => {
+    const turns = major(suffixed(`${block}.rotation`, 'XYZ'), 0.01);
+    const moves = major(suffixed(`${block}.`, 'xyz'), 1e-6);
+    return result.freeBlocks <= 3 ? [...turns, ...moves] : [...moves, ...turns];
+  });
+  const inTime = [
+    ...curves.map(({ column }) => column.name),
+    ...(result.experiment.loading.kind === 'tilt' ? [] : motions),
+    ...(result.freeBlocks > 1 || motions.length === 0 ? ['maxDisplacement'] : []),
+    ...major(suffixed('ground.acceleration', 'XYZ'), 0),
+    'tilt',
+    'energy.kinetic',
+  ];
+  return [
+    { title: 'Displacement against tilt', x: 'tilt', y: 'maxDisplacement' },
+    { title: 'Force against displacement', x: 'push.displacement', y: 'push.force' },
+    ...[...new Set(inTime)].map((y) => ({ title: describe(y).title, x: 'time', y })),
+  ];
+}
+
+const suffixed = (stem: string, letters: string): string[] => [...letters].map((letter) => stem + letter);
+
+const QUANTITIES: Record<string, string> = {
+  time: 'Time',
+  tilt: 'Tilt',
+  maxDisplacement: 'Largest displacement',
+  'push.displacement': 'Displacement',
+  'push.force': 'Force',
+  'energy.kinetic': 'Kinetic energy',
+};
+
+function describe(column: string): { quantity: string; title: string } {
+  const [, owner, kind, axis] = /^(.*)\.(rotation|acceleration|)([xyz])$/is.exec(column) ?? [];
+  if (!axis) return { quantity: QUANTITIES[column] ?? column, title: QUANTITIES[column] ?? column };
+  const along = axis.toLowerCase();
+  if (kind === 'rotation') return { quantity: 'Rotation', title: `Rotation of ${owner} about ${along}` };
+  if (kind) return { quantity: 'Acceleration', title: `Ground acceleration along ${along}` };
+  return { quantity: 'Displacement', title: `Displacement of ${owner} along ${along}` };
+}
+
+function axisOf(runs: readonly ChartedRun[], name: string): { axis: Axis; factor: number } {
+  const label = describe(name).quantity;
+  const unit = runs.flatMap(({ history }) => history).find((column) => column.name === name)!.unit;
+  if (unit !== 'm') return { axis: { label, unit }, factor: 1 };
+  const length = lengthUnit(largestOf(runs, name));
+  return { axis: { label, unit: length.unit }, factor: length.perMetre };
+}
+
+/** Five digits are more than a chart shows, and keep the page small. */
+function pick(values: readonly number[], indices: readonly number[], factor = 1): number[] {
+  return indices.map((i) => Number((factor * values[i]).toPrecision(5)));
+}
+
+function chartOf(
+  pairing: Pairing,
+  runs: readonly ChartedRun[],
+  references: readonly Reference[],
+  curves: readonly ReferenceCurve[],
+): RunChart {
+  const [x, y] = [axisOf(runs, pairing.x), axisOf(runs, pairing.y)];
+  const isInTime = pairing.x === 'time';
+  const own = runs.flatMap(({ label, history }, i): TimedSeries[] => {
+    const [times, xs, ys] = ['time', pairing.x, pairing.y].map((name) => columnOf(history, name));
+    if (!times || !xs || !ys) return [];
+    const kept = thinnedIndices(ys, MOST_POINTS);
+    const points = { x: pick(xs, kept, x.factor), y: pick(ys, kept, y.factor) };
+    return [
+      { label, ...strokeOf(runs, i), ...points, followsClock: true, times: isInTime ? undefined : pick(times, kept) },
+    ];
+  });
+  const laidOver = (isInTime ? curves : [])
+    .filter(({ column }) => column.name === pairing.y)
+    .map(({ kind, source, times, column }): Series => {
+      const kept = thinnedIndices(column.values, MOST_POINTS);
+      const isAlone = curves.filter((curve) => curve.kind === kind && curve.column.name === column.name).length === 1;
+      return {
+        label: isAlone ? kindName(kind) : source,
+        colour: REFERENCE_COLOURS[kind],
+        dash: kind === 'theory' ? 'dashed' : 'dotted',
+        x: pick(times, kept),
+        y: pick(column.values, kept, y.factor),
+      };
+    });
+  // The ground moves alike under every engine.
+  const series = pairing.y.startsWith('ground.acceleration')
+    ? [{ ...own.reduce((a, b) => (b.x[b.x.length - 1] > a.x[a.x.length - 1] ? b : a)), ...GROUND_STROKE }]
+    : [...own, ...laidOver];
+  const rules = references.flatMap(({ measure, value, kind }): Rule[] => {
+    if (typeof value !== 'number') return [];
+    const stroke = { label: kindName(kind), colour: REFERENCE_COLOURS[kind] };
+    if (measure === 'collapseAngle' && pairing.x === 'tilt') return [{ ...stroke, x: value }];
+    if (measure === 'peakForce' && pairing.y === 'push.force') return [{ ...stroke, y: value }];
+    const isCollapse = measure === 'collapseDisplacement' && pairing.x === 'push.displacement';
+    return isCollapse ? [{ ...stroke, x: value * x.factor }] : [];
+  });
+  return { title: pairing.title, x: x.axis, y: y.axis, series, rules };
+}
+
+const GROUND_STROKE = { label: undefined, colour: '#586172', dash: 'solid' } as const;

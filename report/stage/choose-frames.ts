@@ -1,0 +1,30 @@
+import { POSE_STRIDE } from '../../model/recording.js';
+import { distanceMoved } from './stage.js';
+
+const MOST_BLOCKS_SAMPLED = 100;
+
+/** For each frame, the share of all the blocks' travel that is done by then. It rises evenly where nothing moves. */
+export function travelShares(frames: readonly ArrayLike<number>[]): number[] {
+  const count = frames[0].length / POSE_STRIDE;
+  const stride = Math.ceil(count / MOST_BLOCKS_SAMPLED);
+  const travelled = [0];
+  for (let i = 1; i < frames.length; i++) {
+    let sum = 1e-12;
+    for (let block = count - 1; block >= 0; block -= stride) sum += distanceMoved(frames[i - 1], frames[i], block) || 0;
+    travelled.push(travelled[i - 1] + sum);
+  }
+  return travelled.map((sum) => sum / (travelled.at(-1) || 1));
+}
+
+/** Up to `count` different frames, the first and the last among them, evenly spread over a rising `progress` from 0 to 1. */
+export function chooseFrames(progress: readonly number[], count: number): number[] {
+  if (count >= progress.length) return progress.map((_, i) => i);
+  const chosen: number[] = [];
+  for (let left = count - 1, frame = 0; left > 0; left--) {
+    chosen.push(frame);
+    const target = progress[frame] + (1 - progress[frame]) / left;
+    do frame++;
+    while (frame < progress.length - left && progress[frame] < target);
+  }
+  return [...chosen, progress.length - 1];
+}

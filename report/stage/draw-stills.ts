@@ -1,0 +1,125 @@
+import { boundsOf, sizeOf } from '../../model/bounds.js';
+import { place, type Polyhedron } from '../../model/polyhedron.js';
+import type { Recording } from '../../model/recording.js';
+import { composePoses, fromAxes, inverse, transform, type Pose } from '../../model/rotation.js';
+import { cross, dot, normalize, scale, subtract, UP, ZERO } from '../../model/vector.js';
+import { pixel } from '../axis.js';
+import { mix } from '../colours.js';
+import { shorten, svg, svgDocument, trusted, type Html } from '../html.js';
+import { formatLength } from '../numbers.js';
+import { chooseFrames, travelShares } from './choose-frames.js';
+import { centreOf, cornersInSight, tablePose, tableTop, towardEye, usualViewpoint, type Viewpoint } from './framing.js';
+import { paintingOrder, type Patch } from './hide-faces.js';
+import { darkestDisplacement, displacementColour, FIXED_COLOUR, TABLE_COLOUR } from './paint.js';
+import { distanceMoved, poseOf, type Stage } from './stage.js';
+
+export interface Shot {
+  readonly poses: ArrayLike<number>;
+  readonly tilt: number;
+  readonly caption: string;
+}
+
+export interface Layout {
+  /** Of one frame, in pixels. Without a height, it is as high as the blocks need. */
+  readonly width?: number;
+  readonly height?: number;
+  readonly columns?: number;
+  readonly viewpoint?: Viewpoint;
+}
+
+type Frames = Pick<Recording, 'times' | 'tilts' | 'poses'>;
+
+const CAPTION_HEIGHT = 22;
+const KEY_HEIGHT = 24;
+const MARGIN = 8;
+const LIGHT = normalize([-0.35, 0.75, 0.6]);
+
+export function instantLabel(time: number, tilt: number, isTilt: boolean): string {
+  return `${isTilt ? `tilt ${tilt.toFixed(2)}° · ` : ''}${time.toFixed(2)} s`;
+}
+
+export function shotOf({ times, tilts, poses }: Frames, frame: number): Shot {
+  const caption = instantLabel(times[frame], tilts[frame], tilts.some(Boolean));
+  return { poses: poses[frame], tilt: tilts[frame], caption };
+}
+
+/** The start, the end, and between them mostly the early part of the motion, where a mechanism is still clear. */
+export function tellingShots(frames: Frames, count: number): Shot[] {
+  const progress = travelShares(frames.poses).map((share) => share ** 0.7);
+  return chooseFrames(progress, count).map((frame) => shotOf(frames, frame));
+}
+
+/** Frames in a grid, all at one scale and from one viewpoint, coloured by displacement. */
+export function drawStills(stage: Stage, shots: readonly Shot[], layout: Layout): string {
+  const { width = 640, viewpoint = usualViewpoint(stage) } = layout;
+  const columns = Math.min(layout.columns ?? 4, shots.length);
+  const toEye = towardEye(viewpoint);
+  const eye: Pose = { position: ZERO, rotation: inverse(fromAxes(normalize(cross(UP, toEye)), toEye)) };
+  const views = shots.map(({ tilt }) => composePoses(eye, tablePose(stage, tilt)));
+  const corners = shots.map(({ poses }) => cornersInSight(stage, poses));
+  const table = stage.hasGround ? [tableTop(stage, corners.flat())] : [];
+  const always = table[0]?.vertices ?? [stage.bounds.min, stage.bounds.max];
+  const seen = boundsOf(views.flatMap((view, i) => [...corners[i], ...always].map((point) => transform(view, point))));
+
+  const [across, up] = sizeOf(seen);
+  const room = width - 2 * MARGIN;
+  const height = layout.height ?? Math.ceil(room * Math.min(1.1, up / across)) + 2 * MARGIN + CAPTION_HEIGHT;
+  const pictureHeight = height - CAPTION_HEIGHT;
+  const zoom = Math.min(room / across, (pictureHeight - 2 * MARGIN) / up);
+  const centre = centreOf(seen);
+  const toPixels = ({ vertices, faces }: Polyhedron): Polyhedron => ({
+    vertices: vertices.map((vertex) => scale(subtract(vertex, centre), zoom)),
+    faces: faces.map((face) => ({ ...face, offset: zoom * (face.offset - dot(face.normal, centre)) })),
+  });
+  const darkest = darkestDisplacement(
+    stage,
+    shots.map(({ poses }) => poses),
+  );
+
+  const frames = shots.map(({ poses, caption }, i) => {
+    const solids = table.map((solid) => ({ solid: place(solid, views[i]), colour: TABLE_COLOUR }));
+    stage.blocks.forEach(({ free, pieces }, block) => {
+      const moved = distanceMoved(stage.upright, poses, block);
+      const pose = composePoses(views[i], poseOf(poses, block));
+      // A run that diverged may end on numbers that have no place.
+      if (!Number.isFinite(moved + pose.rotation[3])) return;
+      const colour = free ? displacementColour(moved, darkest) : FIXED_COLOUR;
+      for (const { solid } of pieces) solids.push({ solid: place(stage.solids[solid], pose), colour });
+    });
+    const patches = paintingOrder(solids.map(({ solid }) => toPixels(solid)));
+    const paths = patches.map((patch) => pathOf(patch, solids[patch.solid].colour)).join('');
+    const [x, y] = [(i % columns) * width, Math.floor(i / columns) * height];
+    const window = `${-width / 2} ${-pictureHeight / 2} ${width} ${pictureHeight}`;
+    const pen = Math.min(0.9, Math.max(0.15, (zoom * stage.thickness) / 18)).toFixed(2);
+    return [
+      svg`<svg x="${x}" y="${y}" width="${width}" height="${pictureHeight}" viewBox="${window}">`,
+      svg`<g stroke="#3a342e" stroke-width="${pen}" stroke-linejoin="round">${trusted(paths)}</g></svg>`,
+      svg`<text x="${x + width / 2}" y="${y + height - 7}" text-anchor="middle">${shorten(caption, width)}</text>`,
+    ];
+  });
+  const gridHeight = height * Math.ceil(shots.length / columns);
+  const hasMoved = shots.some(({ poses }) => poses !== stage.upright);
+  const description = `The blocks: ${shots.map(({ caption }) => caption).join('; ')}`;
+  return svgDocument(width * columns, gridHeight + (hasMoved ? KEY_HEIGHT : 0), description, [
+    frames,
+    hasMoved && colourKey(darkest, (width * columns) / 2, gridHeight + 8),
+  ]);
+}
+
+function pathOf({ corners, edges, normal }: Patch, colour: string): string {
+  const fill = mix(colour, '#2b2622', 0.36 * (1 - Math.max(0, dot(normal, LIGHT))));
+  const points = corners.map(([x, y]) => `${pixel(x)} ${pixel(-y)}`);
+  if (edges.every(Boolean)) return `<path d="M${points.join(' ')}z" fill="${fill}"/>`;
+  const lines = points.map((from, i) => (edges[i] ? `M${from} ${points[(i + 1) % points.length]}` : '')).join('');
+  return `<path d="M${points.join(' ')}z" fill="${fill}" stroke="${fill}"/><path d="${lines}" fill="none"/>`;
+}
+
+function colourKey(darkest: number, x: number, y: number): Html {
+  const steps = 20;
+  const bar = Array.from({ length: steps }, (_, i) => {
+    const fill = displacementColour((i + 0.5) / steps, 1);
+    return svg`<rect x="${4 * i - 20}" width="4.5" height="9" fill="${fill}"/>`;
+  });
+  const ends = svg`<text x="-25" y="8.5" text-anchor="end">displacement 0</text><text x="66" y="8.5">${formatLength(darkest)}</text>`;
+  return svg`<g transform="translate(${x},${y})" font-size="11" fill="#586172">${bar}${ends}</g>`;
+}

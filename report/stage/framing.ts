@@ -1,0 +1,53 @@
+import { boundsOf, grow, sizeOf, type Bounds } from '../../model/bounds.js';
+import { box, place, type Polyhedron } from '../../model/polyhedron.js';
+import { aboutAxis, NO_ROTATION, rotate, transform, type Pose } from '../../model/rotation.js';
+import { byAxis, mean, subtract, toRadians, type Vec3 } from '../../model/vector.js';
+import { poseOf, type Stage } from './stage.js';
+
+/** Where the eye is, as seen from the blocks, °. */
+export interface Viewpoint {
+  readonly azimuth: number;
+  readonly elevation: number;
+}
+
+/** The blocks fall to the right and a little toward the eye. A flat structure is seen more nearly face on. */
+export function usualViewpoint({ azimuth, bounds }: Stage): Viewpoint {
+  const [x, y] = sizeOf(bounds);
+  const isAlongX = Math.abs(Math.cos(toRadians(azimuth))) > Math.SQRT1_2;
+  const [along, across] = isAlongX ? [x, y] : [y, x];
+  return { azimuth: azimuth - (across > 1.01 * along ? 52 : 68), elevation: 18 };
+}
+
+export function towardEye({ azimuth, elevation }: Viewpoint): Vec3 {
+  const [turn, rise] = [azimuth, elevation].map(toRadians);
+  return [Math.cos(turn) * Math.cos(rise), Math.sin(turn) * Math.cos(rise), Math.sin(rise)];
+}
+
+export const centreOf = ({ min, max }: Bounds): Vec3 => mean([min, max]);
+
+/** Runs are in the ground's frame. This puts that frame in the room, turned about the middle of the structure's base. */
+export function tablePose({ azimuth, bounds }: Stage, tilt: number): Pose {
+  const rotation = aboutAxis([-Math.sin(toRadians(azimuth)), Math.cos(toRadians(azimuth)), 0], toRadians(tilt));
+  const [x, y] = centreOf(bounds);
+  return { position: subtract([x, y, 0], rotate(rotation, [x, y, 0])), rotation };
+}
+
+/** The corners of the blocks, but for those that have gone so far that to show them would shrink the rest to nothing. */
+export function cornersInSight(stage: Stage, poses: ArrayLike<number>): Vec3[] {
+  const reach = grow(stage.bounds, Math.max(...sizeOf(stage.bounds), stage.bounds.max[2]));
+  return stage.blocks.flatMap(({ pieces }, block) => {
+    const pose = poseOf(poses, block);
+    if (!pose.position.every((x, axis) => x >= reach.min[axis] && x <= reach.max[axis])) return [];
+    return pieces.flatMap(({ solid }) => stage.solids[solid].vertices.map((vertex) => transform(pose, vertex)));
+  });
+}
+
+/** A slab that stands for the ground, wide enough for the structure and for these corners. */
+export function tableTop({ bounds }: Stage, corners: readonly Vec3[]): Polyhedron {
+  const extent = Math.max(...sizeOf(bounds));
+  const footprint = grow(boundsOf([bounds.min, bounds.max, ...corners]), 0.14 * extent);
+  const depth = 0.025 * extent;
+  const [size, centre] = [sizeOf(footprint), centreOf(footprint)];
+  const position = byAxis((axis) => (axis === 2 ? -depth / 2 : centre[axis]));
+  return place(box([size[0], size[1], depth]), { position, rotation: NO_ROTATION });
+}

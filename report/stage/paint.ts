@@ -1,0 +1,29 @@
+import { sizeOf } from '../../model/bounds.js';
+import { mix, PALETTE, rampColour } from '../colours.js';
+import { distanceMoved, type Stage } from './stage.js';
+
+export const TABLE_COLOUR = '#dfe3e9';
+export const FIXED_COLOUR = '#a3abb8';
+export const STANDING_COLOUR = rampColour(0);
+
+const PART_COLOURS = [2, 3, 4, 5, 6, 0, 1].map((i) => mix(PALETTE[i], '#ffffff', 0.15));
+const MATERIAL_COLOURS = ['#e3c9a0', '#8fb4d1', '#c9806a', '#8cbfa5', '#c5a3c9', '#e8dd7c', '#8a8f99'];
+
+export const partColour = (part: number): string => PART_COLOURS[part % PART_COLOURS.length];
+export const materialColour = (material: number): string => MATERIAL_COLOURS[material % MATERIAL_COLOURS.length];
+
+/** By the square root, so that the first opening of a crack shows on the same scale as the fall. */
+export const displacementColour = (displacement: number, darkest: number): string =>
+  rampColour(Math.sqrt(displacement / darkest));
+
+/** The displacement that gets the darkest colour, m. It is bounded, so that neither noise nor a stray block sets it. */
+export function darkestDisplacement(stage: Stage, frames: readonly ArrayLike<number>[]): number {
+  let largest = stage.thickness / 50;
+  for (const poses of frames) {
+    for (let block = 0; block < stage.blocks.length; block++) {
+      const moved = distanceMoved(stage.upright, poses, block);
+      if (moved > largest) largest = moved;
+    }
+  }
+  return Number(Math.min(largest, Math.max(...sizeOf(stage.bounds))).toPrecision(2));
+}

@@ -1,0 +1,42 @@
+import type { Bounds } from '../../model/bounds.js';
+import type { Polyhedron } from '../../model/polyhedron.js';
+import { POSE_STRIDE } from '../../model/recording.js';
+import type { Pose } from '../../model/rotation.js';
+
+export interface StageBlock {
+  readonly name: string;
+  readonly free: boolean;
+  /** Indices into the stage's solids and materials. */
+  readonly pieces: readonly { readonly solid: number; readonly material: number }[];
+}
+
+/** What it takes to draw an experiment, in Node or in a browser. Blocks of one shape share a solid. */
+export interface Stage {
+  readonly solids: readonly Polyhedron[];
+  readonly materials: readonly string[];
+  readonly blocks: readonly StageBlock[];
+  /** Where the blocks stand, in the layout of a recording's poses. Displacements are measured from here. */
+  readonly upright: ArrayLike<number>;
+  readonly bounds: Bounds;
+  /** Of a typical free block, m. */
+  readonly thickness: number;
+  /** Of all free blocks, N. */
+  readonly weight: number;
+  readonly hasGround: boolean;
+  /** Where the loading sends the blocks: 0 is +x and 90 is +y, °. */
+  readonly azimuth: number;
+}
+
+export function poseOf(poses: ArrayLike<number>, block: number): Pose {
+  const at = POSE_STRIDE * block;
+  return {
+    position: [poses[at], poses[at + 1], poses[at + 2]],
+    rotation: [poses[at + 3], poses[at + 4], poses[at + 5], poses[at + 6]],
+  };
+}
+
+/** How far a block's centre moves between two sets of poses, m. */
+export function distanceMoved(from: ArrayLike<number>, to: ArrayLike<number>, block: number): number {
+  const at = POSE_STRIDE * block;
+  return Math.sqrt((to[at] - from[at]) ** 2 + (to[at + 1] - from[at + 1]) ** 2 + (to[at + 2] - from[at + 2]) ** 2);
+}

@@ -1,0 +1,33 @@
+import type { Experiment } from '../model/experiment.js';
+import type { Recording } from '../model/recording.js';
+import { buildStage } from './stage/build-stage.js';
+import { drawStills, shotOf, tellingShots, type Layout } from './stage/draw-stills.js';
+
+export interface StillOptions extends Omit<Layout, 'columns'> {
+  /** An index into the recording; the last by default. */
+  readonly frame?: number;
+  /** In place of the time and the tilt. */
+  readonly caption?: string;
+}
+
+export interface SequenceOptions extends Layout {
+  readonly count?: number;
+  /** Indices into the recording. By default `count` of them, spread over the motion. */
+  readonly frames?: readonly number[];
+}
+
+/** One frame as SVG. Without a recording, the blocks as they stand. */
+export function still(experiment: Experiment, recording?: Recording, options: StillOptions = {}): string {
+  const stage = buildStage(experiment);
+  const shot = recording?.times.length
+    ? shotOf(recording, options.frame ?? recording.times.length - 1)
+    : { poses: stage.upright, tilt: 0, caption: '' };
+  return drawStills(stage, [{ ...shot, caption: options.caption ?? shot.caption }], options);
+}
+
+/** Several frames as one SVG, at one scale and from one viewpoint. */
+export function stillSequence(experiment: Experiment, recording: Recording, options: SequenceOptions = {}): string {
+  if (recording.times.length === 0) return still(experiment);
+  const shots = options.frames?.map((frame) => shotOf(recording, frame)) ?? tellingShots(recording, options.count ?? 4);
+  return drawStills(buildStage(experiment), shots, { width: 320, ...options });
+}
