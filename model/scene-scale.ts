@@ -11,6 +11,9 @@ export interface SceneScale {
   readonly blockSize: number;
   /** The largest extent of the structure, m. */
   readonly extent: number;
+  /** The largest ratio of a free block's length to its thickness. */
+  readonly slenderness: number;
+  readonly freeBlocks: number;
   /** m/s²; the Earth's for a weightless scene. */
   readonly gravity: number;
   /** The number of equal blocks in a column that would sink as far as this structure does. It grows with mass ratios. */
@@ -41,6 +44,8 @@ export function sceneScale(scene: Scene, experiment: Experiment): SceneScale {
   return {
     blockSize,
     extent: Math.max(...centres) + free.reduce((most, { size }) => Math.max(most, ...size), 0),
+    slenderness: free.reduce((most, body) => Math.max(most, Math.max(...body.size) / thicknessOf(body)), 1),
+    freeBlocks: free.length,
     gravity: scene.gravity || GRAVITY,
     stackDepth: stackDepth(scene, supports),
     interlocked: bridging >= Math.max(2, free.length / 5),

@@ -1,0 +1,81 @@
+import type Types from 'ammojs-typed/wasm';
+import type { Lock } from '../../model/block.js';
+import type { Pose } from '../../model/rotation.js';
+import { GROUND, type BodyId, type Scene } from '../../model/scene.js';
+import { byAxis, ZERO, type Vec3 } from '../../model/vector.js';
+import { drivenMass } from '../engine.js';
+import { hasOneFriction } from './contact-callback.js';
+import { BODY, expectLayout, GYROSCOPIC_FLAG, NEVER_SLEEP } from './layout.js';
+import { wordOf, type Ammo } from './module.js';
+import type { BulletSettings } from './settings.js';
+import type { ShapeMaker } from './shapes.js';
+
+type RigidBody = Types.btRigidBody;
+
+const [FREE, HELD] = [1, 2];
+const WEIGHTLESS_FLAG = 1;
+
+/** Adds the ground and every block, and returns the blocks' bodies. */
+export function addBodies(
+  ammo: Ammo,
+  dynamics: Types.btDiscreteDynamicsWorld,
+  shapes: ShapeMaker,
+  scene: Scene,
+  { bullet }: BulletSettings,
+): RigidBody[] {
+  const isRooted = bullet.pairFriction && hasOneFriction(scene);
+  const create = (
+    id: BodyId,
+    shape: Types.btCollisionShape,
+    pose: Pose,
+    material: number,
+    mass = 0,
+    inertia: Vec3 = ZERO,
+  ): RigidBody => {
+    // Bullet's own inertia for a hull is that of its padded bounding box.
+    const info = new ammo.btRigidBodyConstructionInfo(
+      mass,
+      null!,
+      shape,
+      shapes.vector(inertia, bullet.lengthScale ** 2),
+    );
+    const body = new ammo.btRigidBody(info);
+    ammo.destroy(info);
+    body.setCenterOfMassTransform(shapes.transform(pose));
+    body.setFriction(isRooted ? Math.sqrt(scene.friction[0][0]) : scene.materials[material].friction);
+    body.setRestitution(scene.materials[material].restitution);
+    body.setUserIndex(id);
+    if (mass) body.setActivationState(NEVER_SLEEP);
+    return body;
+  };
+  const { ground } = scene;
+  if (ground) dynamics.addRigidBody(create(GROUND, shapes.forGround(ground), ground.pose, ground.material), HELD, FREE);
+
+  const heavy = drivenMass(scene);
+  const bodies = scene.bodies.map(({ motion, pose, mass, inertia, lock, shapes: [{ material }] }, id) => {
+    const isFree = motion === 'free';
+    const heldMass = motion === 'driven' ? heavy : 0;
+    const body = create(id, shapes.forBody(id), pose, material, isFree ? mass : heldMass, isFree ? inertia : ZERO);
+    body.setFlags(isFree ? (bullet.gyroscopic ? GYROSCOPIC_FLAG : 0) : WEIGHTLESS_FLAG);
+    const factors = (locks: Lock[]): Types.btVector3 =>
+      shapes.vector(
+        byAxis((axis) => (lock.includes(locks[axis]) ? 0 : 1)),
+        1,
+      );
+    body.setLinearFactor(factors(['x', 'y', 'z']));
+    body.setAngularFactor(factors(['rotationX', 'rotationY', 'rotationZ']));
+    dynamics.addRigidBody(body, isFree ? FREE : HELD, isFree ? FREE | HELD : FREE);
+    return body;
+  });
+  checkBodyLayout(ammo, bodies.at(-1)!, bodies.length - 1);
+  return bodies;
+}
+
+function checkBodyLayout(ammo: Ammo, body: RigidBody, id: BodyId): void {
+  const offset = (field: unknown): number => wordOf(ammo, field) - wordOf(ammo, body);
+  expectLayout("the place of a body's rotation", offset(body.getWorldTransform()), BODY.basis);
+  expectLayout("the place of a body's position", offset(body.getWorldTransform().getOrigin()), BODY.origin);
+  expectLayout("the place of a body's velocity", offset(body.getLinearVelocity()), BODY.velocity);
+  expectLayout("the place of a body's spin", offset(body.getAngularVelocity()), BODY.spin);
+  expectLayout("a body's index", ammo.HEAP32[wordOf(ammo, body) + BODY.userIndex], id);
+}

@@ -1,0 +1,63 @@
+import type Types from 'ammojs-typed/wasm';
+import { trimFace } from '../../model/inset.js';
+import { edgeDirections, type Polyhedron } from '../../model/polyhedron.js';
+import { addScaled, scale, type Vec3 } from '../../model/vector.js';
+import { ARRAY, expectLayout, FACE, POLYHEDRON, VECTOR_WORDS } from './layout.js';
+import { wordOf, type Ammo } from './module.js';
+
+export interface HullOptions {
+  readonly lengthScale: number;
+  /** How far each face moves out, and how much of its rim goes, m. */
+  readonly skin: number;
+  readonly trim: number;
+  /** Whether Bullet may find a contact between one of its edges and another's. */
+  readonly edgeContacts: boolean;
+}
+
+/**
+ * Makes a hull collide face against face. Bullet's own polyhedron has its corners rounded to a grid, so ours replaces
+ * it, with corners of its own for each face so that each can be trimmed.
+ */
+export function makeExact(ammo: Ammo, hull: Types.btConvexHullShape, solid: Polyhedron, options: HullOptions): void {
+  const { lengthScale, skin, trim } = options;
+  hull.initializePolyhedralFeatures(0);
+  const own = hull.getConvexPolyhedron();
+  const polyhedron = wordOf(ammo, own);
+  expectLayout(
+    "a hull's count of faces",
+    ammo.HEAP32[polyhedron + POLYHEDRON.faces + ARRAY.size],
+    own.get_m_faces().size(),
+  );
+
+  const outlines = solid.faces.map((face) =>
+    trimFace(solid, face, trim).map((corner) => scale(addScaled(corner, face.normal, skin), lengthScale)),
+  );
+  writeVectors(ammo, polyhedron + POLYHEDRON.vertices, outlines.flat());
+  writeVectors(ammo, polyhedron + POLYHEDRON.uniqueEdges, options.edgeContacts ? edgeDirections(solid) : []);
+  const faces = allocateArray(ammo, polyhedron + POLYHEDRON.faces, outlines.length, FACE.words);
+  let vertex = 0;
+  solid.faces.forEach(({ normal, offset }, i) => {
+    const face = faces + i * FACE.words;
+    const indices = allocateArray(ammo, face + FACE.indices, outlines[i].length, 1);
+    ammo.HEAP32.set(
+      outlines[i].map(() => vertex++),
+      indices,
+    );
+    ammo.HEAPF32.set([...normal, -(offset + skin) * lengthScale], face + FACE.plane);
+  });
+}
+
+function writeVectors(ammo: Ammo, array: number, vectors: readonly Vec3[]): void {
+  const data = allocateArray(ammo, array, vectors.length, VECTOR_WORDS);
+  vectors.forEach((vector, i) => ammo.HEAPF32.set([...vector, 0], data + i * VECTOR_WORDS));
+}
+
+/** Points one of Bullet's arrays at new memory, and returns that memory's word. */
+function allocateArray(ammo: Ammo, array: number, count: number, wordsEach: number): number {
+  const data = ammo._malloc(4 * count * wordsEach);
+  const heap = ammo.HEAP32;
+  heap[array + ARRAY.size] = heap[array + ARRAY.capacity] = count;
+  heap[array + ARRAY.data] = data;
+  heap[array + ARRAY.ownsData] = 0;
+  return data >> 2;
+}

@@ -1,0 +1,43 @@
+// ERP, warm starting, the solver's mode and a contact's friction have no bindings, so the adapter reads and writes
+// Bullet's structs in the heap. Every offset is here, in 32-bit words, for the build of Bullet 2.82 that we pin.
+
+export const GLOBAL = { contactBreakingThreshold: 6846, endOfHeap: 6856 } as const;
+
+export const SOLVER = { iterations: 5, erp: 8, splitErp: 9, splitThreshold: 12, warmStarting: 15, mode: 16 } as const;
+export const SOLVER_MODE = { stock: 260, twoDirections: 16, keptDirections: 32 } as const;
+
+/** `basis` is three rows of four words. */
+export const BODY = { basis: 1, origin: 13, userIndex: 60, velocity: 78, spin: 82 } as const;
+
+export const POINT = {
+  positionOnB: 8,
+  normalOnB: 16,
+  distance: 20,
+  friction: 21,
+  restitution: 23,
+  childOfA: 26,
+  childOfB: 27,
+  userData: 28,
+  directionsSet: 29,
+  impulse: 30,
+  lateral1: 31,
+  lateral2: 32,
+  direction1: 38,
+  direction2: 42,
+} as const;
+
+export const ARRAY = { size: 1, capacity: 2, data: 3, ownsData: 4 } as const;
+export const POLYHEDRON = { vertices: 1, faces: 6, uniqueEdges: 11 } as const;
+export const FACE = { indices: 0, plane: 5, words: 9 } as const;
+export const VECTOR_WORDS = 4;
+
+export const NEVER_SLEEP = 4;
+export const GYROSCOPIC_FLAG = 2;
+
+/** Fails loudly where the heap does not hold the value that Bullet is known to put there. */
+export function expectLayout(what: string, found: number, expected: number): void {
+  if (found === Math.fround(expected)) return;
+  throw new Error(
+    `Bullet's memory is not laid out as expected: ${what} is ${found}, not ${expected}. Install ammojs-typed 1.1.0.`,
+  );
+}

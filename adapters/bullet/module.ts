@@ -1,0 +1,73 @@
+import type Types from 'ammojs-typed/wasm';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { expectLayout, GLOBAL } from './layout.js';
+
+/** The views are replaced when the heap grows, so keep none across a call into Bullet. */
+export type Ammo = typeof Types & { addFunction(callback: ContactCallback, signature: string): number };
+
+/** Takes the addresses of a contact point and of its two bodies. */
+export type ContactCallback = (point: number, bodyA: number, bodyB: number) => number;
+
+export const wordOf = (ammo: Ammo, object: unknown): number => ammo.getPointer(object) >> 2;
+
+const require = createRequire(import.meta.url);
+let compiled: WebAssembly.Module | undefined;
+
+/** Compiles once a thread. Each instance has a heap of its own. */
+async function instantiate(): Promise<Ammo> {
+  const module = (compiled ??= new WebAssembly.Module(readFileSync(require.resolve('ammojs-typed/ammo.wasm.wasm'))));
+  const instantiateWasm = (imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void): object => {
+    void WebAssembly.instantiate(module, imports).then(receive);
+    return {};
+  };
+  // The loader assigns to `this`, and prints what it then throws.
+  return require('ammojs-typed/wasm').call({}, { instantiateWasm, printErr: () => {} });
+}
+
+const usedBytes = (ammo: Ammo): number => ammo.HEAP32[GLOBAL.endOfHeap];
+
+/** A heap cannot shrink, so only a small one is worth keeping for the next world. */
+const LARGEST_KEPT_HEAP = 64 * 2 ** 20;
+const idle: Heap[] = [];
+
+/** One world's Bullet. Bullet has no snapshots, but a copy of the used heap is one, and wiping it frees everything. */
+export class Heap implements Disposable {
+  onContact: ContactCallback = () => 0;
+  /** The address of a function that calls `onContact`. It is the same in every instance. */
+  readonly contactCallback: number;
+  /** After a trap, the stack pointer, which is outside the heap, is no longer where it was. */
+  trapped = false;
+  private readonly blank: Uint8Array;
+
+  private constructor(readonly ammo: Ammo) {
+    expectLayout('the contact breaking threshold', ammo.HEAPF32[GLOBAL.contactBreakingThreshold], 0.02);
+    const probe = ammo._malloc(1);
+    expectLayout('the end of the heap, from the first allocation', Math.floor((usedBytes(ammo) - probe) / 2 ** 16), 0);
+    this.contactCallback = ammo.addFunction((point, bodyA, bodyB) => this.onContact(point, bodyA, bodyB), 'iiii');
+    this.blank = this.save();
+  }
+
+  static async take(): Promise<Heap> {
+    return idle.pop() ?? new Heap(await instantiate());
+  }
+
+  save(): Uint8Array {
+    return this.ammo.HEAPU8.slice(0, usedBytes(this.ammo));
+  }
+
+  restore(snapshot: Uint8Array): void {
+    const { ammo } = this;
+    if (snapshot.length > ammo.HEAPU8.length) ammo._malloc(snapshot.length - usedBytes(ammo));
+    while (snapshot.length > ammo.HEAPU8.length)
+      if (!ammo._malloc(2 ** 20)) throw new Error('Bullet is out of memory.');
+    ammo.HEAPU8.fill(0, snapshot.length, usedBytes(ammo)).set(snapshot);
+  }
+
+  [Symbol.dispose](): void {
+    if (this.trapped || idle.length > 0 || this.ammo.HEAPU8.length > LARGEST_KEPT_HEAP) return;
+    this.restore(this.blank);
+    this.onContact = () => 0;
+    idle.push(this);
+  }
+}

@@ -1,0 +1,80 @@
+import { place } from '../../model/polyhedron.js';
+import { rotate } from '../../model/rotation.js';
+import { isBearing } from '../../model/scene-scale.js';
+import { GROUND, type BodyId, type Joint, type Scene } from '../../model/scene.js';
+import { AXES, byAxis, dot, type Vec3 } from '../../model/vector.js';
+
+// Where two touching faces share an edge line, Bullet clips them to an outline with extra corners, and keeps the wrong
+// four. So neighbours get different whole numbers, and each block's faces are trimmed by its number of staggers.
+
+/** Gives each vertex of a graph the least whole number that none of its neighbours has, in the order given. */
+function colour(neighbours: readonly number[][], order: readonly number[]): number[] {
+  const colours = neighbours.map(() => -1);
+  for (const vertex of order) {
+    const taken = new Set(neighbours[vertex].map((other) => colours[other]));
+    do colours[vertex]++;
+    while (taken.has(colours[vertex]));
+  }
+  return colours;
+}
+
+const blockJoints = ({ joints }: Scene): Joint[] => joints.filter(({ bodies }) => bodies[0] !== GROUND);
+
+function fromTheBottom({ bodies }: Scene): BodyId[] {
+  return bodies.map((_, id) => id).sort((a, b) => bodies[a].pose.position[2] - bodies[b].pose.position[2]);
+}
+
+/** How many staggers to take off the rim of every face of each hull. */
+export function hullStaggers(scene: Scene, stagger: number): number[] {
+  const neighbours = scene.bodies.map((): BodyId[] => []);
+  for (const joint of blockJoints(scene).filter((joint) => sharedEdges(scene, joint, stagger).length > 0)) {
+    const [a, b] = joint.bodies;
+    neighbours[a].push(b);
+    neighbours[b].push(a);
+  }
+  return colour(neighbours, fromTheBottom(scene));
+}
+
+/** The outward directions, in a joint's plane, of the edges at which both of its bodies end. */
+function sharedEdges({ bodies }: Scene, { bodies: pair, corners, normal }: Joint, stagger: number): Vec3[] {
+  const faces = pair.map((id) => {
+    const { shapes, pose } = bodies[id];
+    return shapes
+      .flatMap(({ solid }) => place(solid, pose).faces)
+      .filter((face) => Math.abs(dot(face.normal, normal)) < 0.999);
+  });
+  return corners.flatMap((from, i) => {
+    const ends = [from, corners[(i + 1) % corners.length]];
+    const bounding = faces.map((own) =>
+      own.find((face) => ends.every((end) => Math.abs(dot(face.normal, end) - face.offset) < stagger)),
+    );
+    return bounding[0] && bounding[1] ? [bounding[0].normal] : [];
+  });
+}
+
+/**
+ * How many staggers to take off both ends of each box, along each of its body's axes. A box can only lose whole sides,
+ * so it never loses one that bears weight.
+ */
+export function boxStaggers(scene: Scene, stagger: number): Vec3[] {
+  const { bodies } = scene;
+  const slot = (id: BodyId, direction: Vec3): number => {
+    const alignments = AXES.map((axis) => Math.abs(dot(rotate(bodies[id].pose.rotation, axis), direction)));
+    return 3 * id + alignments.indexOf(Math.max(...alignments));
+  };
+  const bearing = scene.joints.filter(isBearing);
+  const loaded = new Set(
+    bearing.flatMap(({ bodies: pair, normal }) => pair.filter((id) => id !== GROUND).map((id) => slot(id, normal))),
+  );
+  const neighbours = Array.from({ length: 3 * bodies.length }, (): number[] => []);
+  for (const joint of blockJoints(scene).filter(isBearing)) {
+    for (const direction of sharedEdges(scene, joint, stagger)) {
+      const [a, b] = joint.bodies.map((id) => slot(id, direction));
+      neighbours[a].push(b);
+      neighbours[b].push(a);
+    }
+  }
+  const slots = fromTheBottom(scene).flatMap((id) => [3 * id, 3 * id + 1, 3 * id + 2]);
+  const colours = colour(neighbours, slots);
+  return bodies.map((_, id) => byAxis((axis) => (loaded.has(3 * id + axis) ? 0 : colours[3 * id + axis])));
+}

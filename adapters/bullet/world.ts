@@ -1,0 +1,65 @@
+import type { BodyId, Scene } from '../../model/scene.js';
+import { STATE_STRIDE } from '../../model/state.js';
+import type { Vec3 } from '../../model/vector.js';
+import type { World } from '../engine.js';
+import { addBodies } from './bodies.js';
+import { contactCallback } from './contact-callback.js';
+import { createDynamics } from './dynamics.js';
+import { BODY } from './layout.js';
+import { Heap, wordOf } from './module.js';
+import { readBody, readContacts } from './read.js';
+import type { BulletSettings } from './settings.js';
+import { ShapeMaker } from './shapes.js';
+
+export async function createWorld(scene: Scene, settings: BulletSettings): Promise<World> {
+  const heap = await Heap.take();
+  const { ammo } = heap;
+  const { lengthScale, skin, roundCone, pairFriction } = settings.bullet;
+  const substep = settings.step / settings.substeps;
+  const dynamics = createDynamics(ammo, scene, settings);
+  const shapes = new ShapeMaker(ammo, scene, settings);
+  const bodies = addBodies(ammo, dynamics, shapes, scene, settings);
+  dynamics.setGravity(shapes.vector([0, 0, 0]));
+  heap.onContact = contactCallback(ammo, scene, settings);
+  if (skin || roundCone || pairFriction) dynamics.setContactProcessedCallback(heap.contactCallback);
+
+  const words = bodies.map((body) => wordOf(ammo, body));
+  const moving = scene.bodies.flatMap(({ motion }, id) => (motion === 'fixed' ? [] : id));
+  const damped = scene.bodies.flatMap(({ motion, damping }, id) =>
+    motion === 'free' && damping ? { word: words[id], kept: Math.exp(-damping * substep) } : [],
+  );
+  const forces = new Map<BodyId, { force: Vec3; torque: Vec3 }>();
+
+  function advance(): void {
+    // As impulses, because Bullet's friction does not see an applied torque, and lets a resting block slip.
+    for (const [id, { force, torque }] of forces) {
+      bodies[id].applyCentralImpulse(shapes.vector(force, substep * lengthScale));
+      bodies[id].applyTorqueImpulse(shapes.vector(torque, substep * lengthScale ** 2));
+    }
+    // Bullet's own damping is a share a second, which cannot hold a strong one.
+    for (const { word, kept } of damped) {
+      for (let i = word + BODY.velocity; i < word + BODY.spin + 3; i++) ammo.HEAPF32[i] *= kept;
+    }
+    dynamics.stepSimulation(substep, 0);
+  }
+
+  return {
+    build: 'WebAssembly',
+    adjustments: { skin, trim: shapes.trim },
+    step() {
+      heap.trapped = true;
+      for (let i = 0; i < settings.substeps; i++) advance();
+      heap.trapped = false;
+    },
+    setGravity: (gravity) => dynamics.setGravity(shapes.vector(gravity)),
+    setForce: (body, force, torque) => void forces.set(body, { force, torque }),
+    setVelocity: (body, velocity) => bodies[body].setLinearVelocity(shapes.vector(velocity)),
+    readState(into) {
+      for (const id of moving) readBody(ammo.HEAPF32, words[id], 1 / lengthScale, into, STATE_STRIDE * id);
+    },
+    contacts: () => readContacts(ammo, dynamics.getDispatcher(), settings),
+    save: () => heap.save(),
+    restore: (snapshot) => heap.restore(snapshot),
+    [Symbol.dispose]: () => heap[Symbol.dispose](),
+  };
+}

@@ -1,0 +1,13 @@
+import type { Engine } from '../engine.js';
+import { ownSettings, resolveSettings, type RapierSettings } from './settings.js';
+
+const rapier: Engine<RapierSettings> = {
+  name: 'rapier',
+  version: '0.21.0',
+  features: new Set(['mesh', 'sphere', 'parts', 'lock', 'restitution', 'pairFriction']),
+  settings: ownSettings,
+  resolveSettings,
+  createWorld: async (scene, settings) => (await import('./world.js')).createWorld(scene, settings),
+};
+
+export default rapier;

@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import { InputError } from '../../model/errors.js';
+import { metres, metresOrZero } from '../../model/quantities.js';
+import type { SolverSettings } from '../../model/result.js';
+import { fallTime, type SceneScale } from '../../model/scene-scale.js';
+import type { EnginePreset, SolverOverrides } from '../engine.js';
+import { overlay, tidy } from '../settings.js';
+
+export const ownSettings = z.strictObject({
+  contactFrequency: z
+    .number()
+    .nonnegative()
+    .meta({ unit: 'Hz', description: 'the stiffness of contacts; another way to give erp' }),
+  dampingRatio: z.number().positive().describe('the damping of contacts, as a share of critical'),
+  stiffGround: z.boolean().describe('give contacts with fixed bodies that frequency too; Rapier keeps them at 60 Hz'),
+  frictionModel: z
+    .enum(['simplified', 'coulomb'])
+    .describe('simplified: exact in sliding, too strong in twist; coulomb: right in twist, up to 15 % weak in sliding'),
+  pairFriction: z
+    .boolean()
+    .describe("use the experiment's friction and restitution for a pair; Rapier averages the two"),
+  lengthUnit: metres.describe("the size that Rapier's hidden tolerances are scaled to"),
+  predictionDistance: metresOrZero.describe('how far apart two shapes get contact points'),
+  contactReuse: metresOrZero.describe('how far a pair may move before its contact points are found again'),
+  speedLimit: z.number().positive().meta({ unit: 'm/s', description: 'Rapier holds every body below this' }),
+  continuous: z.boolean().describe('sweep fast bodies for collisions, which costs time and energy'),
+});
+
+export interface RapierSettings extends SolverSettings {
+  rapier: z.output<typeof ownSettings>;
+}
+
+const STOCK: RapierSettings = {
+  step: 1 / 60,
+  substeps: 4,
+  iterations: 1,
+  erp: 0,
+  margin: 0,
+  rapier: {
+    contactFrequency: 30,
+    dampingRatio: 10,
+    stiffGround: false,
+    frictionModel: 'simplified',
+    pairFriction: false,
+    lengthUnit: 1,
+    predictionDistance: 0.02,
+    contactReuse: 0.05,
+    speedLimit: 400,
+    continuous: true,
+  },
+};
+
+const REFINEMENT = { draft: 0.6, standard: 1, fine: 2 };
+/** Contacts ring when their frequency times the substep is any larger. */
+const CYCLES_PER_SUBSTEP = 0.175;
+
+/** docs/engines.md gives this rule and its reasons. */
+function fromScene(scale: SceneScale, refinement: number): RapierSettings {
+  const { blockSize, gravity, stackDepth, interlocked } = scale;
+  const fall = fallTime(blockSize, gravity);
+  const substepsPerFall = refinement * (interlocked ? 10 * Math.max(stackDepth, 10) : Math.max(2000, 20 * stackDepth));
+  const stepsPerFall = refinement * (interlocked ? 13 : 500);
+  const step = tidy(Math.min(fall / stepsPerFall, scale.longestStep / refinement));
+  return {
+    step,
+    substeps: Math.max(2, Math.round((step * substepsPerFall) / fall)),
+    iterations: 1,
+    erp: 0,
+    margin: 0,
+    rapier: {
+      contactFrequency: 0,
+      dampingRatio: 10,
+      stiffGround: true,
+      frictionModel: interlocked ? 'coulomb' : 'simplified',
+      pairFriction: true,
+      lengthUnit: tidy(0.35 * blockSize),
+      predictionDistance: tidy(0.007 * blockSize),
+      contactReuse: tidy((interlocked ? 0.018 : 0.001) * blockSize),
+      speedLimit: 1e4,
+      continuous: false,
+    },
+  };
+}
+
+/** An ERP of 1 would be an infinite frequency. */
+const LARGEST_ERP = 0.9999;
+
+export function resolveSettings(preset: EnginePreset, scale: SceneScale, overrides: SolverOverrides): RapierSettings {
+  const settings = overlay(preset === 'stock' ? STOCK : fromScene(scale, REFINEMENT[preset]), overrides, 'rapier');
+  const { rapier } = settings;
+  const substep = settings.step / settings.substeps;
+  const given = (overrides.rapier as Partial<RapierSettings['rapier']> | undefined)?.contactFrequency;
+  // Rapier's ERP is h·ω / (h·ω + 2ζ), for a substep h.
+  const perErpOdds = rapier.dampingRatio / (Math.PI * substep);
+  if (given === undefined && overrides.erp !== undefined) {
+    const erp = Math.min(overrides.erp, LARGEST_ERP);
+    return { ...settings, rapier: { ...rapier, contactFrequency: (perErpOdds * erp) / (1 - erp) } };
+  }
+  const contactFrequency = given ?? (preset === 'stock' ? rapier.contactFrequency : tidy(CYCLES_PER_SUBSTEP / substep));
+  const erp = contactFrequency / (contactFrequency + perErpOdds);
+  // A stored result gives both, and they agree.
+  if (overrides.erp !== undefined && Math.abs(Math.min(overrides.erp, LARGEST_ERP) - erp) > 1e-9) {
+    throw new InputError(
+      'solver.erp: on Rapier it sets solver.rapier.contactFrequency, which is given too. Give only one.',
+    );
+  }
+  return { ...settings, erp: overrides.erp ?? erp, rapier: { ...rapier, contactFrequency } };
+}

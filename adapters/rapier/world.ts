@@ -1,0 +1,71 @@
+import type { Scene } from '../../model/scene.js';
+import { POSITION, ROTATION, SPIN, STATE_STRIDE, VELOCITY } from '../../model/state.js';
+import type { World } from '../engine.js';
+import { addBodies, toXyz } from './bodies.js';
+import { readContacts } from './contacts.js';
+import { BUILD, loadRapier } from './module.js';
+import { createEmptyWorld } from './parameters.js';
+import type { RapierSettings } from './settings.js';
+
+export async function createWorld(scene: Scene, settings: RapierSettings): Promise<World> {
+  const rapier = await loadRapier();
+  let world = createEmptyWorld(rapier, settings);
+  const handles = addBodies(rapier, world, scene, settings);
+  const moving = scene.bodies.flatMap(({ motion }, id) => (motion === 'fixed' ? [] : id));
+  const scratch = new Float32Array(4);
+  const copy = (into: Float64Array, at: number, count: number): void => {
+    for (let i = 0; i < count; i++) into[at + i] = scratch[i];
+  };
+  return {
+    build: BUILD,
+    adjustments: { skin: 0, trim: 0 },
+    // `World.step` also looks through every body for ones that the engine added or removed, which ours never are.
+    step: () =>
+      world.physicsPipeline.step(
+        world.gravity,
+        world.integrationParameters,
+        world.islands,
+        world.broadPhase,
+        world.narrowPhase,
+        world.bodies,
+        world.colliders,
+        world.softBodies,
+        world.impulseJoints,
+        world.multibodyJoints,
+        world.ccdSolver,
+      ),
+    setGravity(gravity) {
+      world.gravity = toXyz(gravity);
+    },
+    setForce(id, force, torque) {
+      const body = world.getRigidBody(handles.bodies[id]);
+      body.resetForces(false);
+      body.resetTorques(false);
+      body.addForce(toXyz(force), false);
+      body.addTorque(toXyz(torque), false);
+    },
+    setVelocity: (id, velocity) => world.getRigidBody(handles.bodies[id]).setLinvel(toXyz(velocity), false),
+    readState(into) {
+      const { raw } = world.bodies;
+      for (const id of moving) {
+        const handle = handles.bodies[id];
+        const at = STATE_STRIDE * id;
+        raw.rbTranslation(handle, scratch);
+        copy(into, at + POSITION, 3);
+        raw.rbRotation(handle, scratch);
+        copy(into, at + ROTATION, 4);
+        raw.rbLinvel(handle, scratch);
+        copy(into, at + VELOCITY, 3);
+        raw.rbAngvel(handle, scratch);
+        copy(into, at + SPIN, 3);
+      }
+    },
+    contacts: () => readContacts(world, handles.owners, settings),
+    save: () => world.takeSnapshot(),
+    restore(snapshot) {
+      world.free();
+      world = rapier.World.restoreSnapshot(snapshot);
+    },
+    [Symbol.dispose]: () => world.free(),
+  };
+}

@@ -1,0 +1,90 @@
+import type { World } from '../adapters/engine.js';
+import { inversePose, rotate, transform } from '../model/rotation.js';
+import { GROUND, type BodyId } from '../model/scene.js';
+import { POSITION, poseIn, SPIN, vectorIn, VELOCITY } from '../model/state.js';
+import { add, cross, dot, length, scale, subtract, ZERO, type Vec3 } from '../model/vector.js';
+import type { Stage } from './stage.js';
+
+interface End {
+  readonly body: BodyId;
+  /** In the body's frame. */
+  readonly anchor: Vec3;
+}
+
+interface Spring {
+  readonly ends: readonly End[];
+  readonly stiffness: number;
+  readonly damping: number;
+  readonly restLength: number;
+}
+
+/** The experiment's constant forces and springs. They act between steps, so that every engine gets the same ones. */
+export class Forces {
+  private readonly constant: { body: BodyId; force: Vec3 }[];
+  private readonly springs: Spring[];
+  readonly isEmpty: boolean;
+
+  constructor(private readonly stage: Stage) {
+    const { experiment, scene, free, find } = stage;
+    this.constant = free.flatMap((body) => {
+      const { force } = experiment.blocks[body];
+      return force ? { body, force } : [];
+    });
+    const hasBlockNamedGround = scene.bodies.some(({ name }) => name === 'ground');
+    this.springs = experiment.springs.map(({ between, ends, stiffness, damping, length: restLength }, i) => ({
+      ends: between.map((name, end) => {
+        if (name === 'ground' && !hasBlockNamedGround) return { body: GROUND, anchor: ends[end] };
+        const body = find(name, `springs.${i}.between`);
+        return { body, anchor: transform(inversePose(scene.bodies[body].pose), ends[end]) };
+      }),
+      stiffness,
+      damping,
+      restLength: restLength ?? length(subtract(ends[1], ends[0])),
+    }));
+    this.isEmpty = this.constant.length + this.springs.length === 0;
+  }
+
+  /** `share` scales the constant forces, which rise with gravity. */
+  apply(world: World, state: Float64Array, share: number): void {
+    const totals = new Map(this.constant.map(({ body, force }) => [body, [scale(force, share), ZERO]]));
+    for (const spring of this.springs) {
+      const [from, to] = spring.ends.map((end) => locate(end, state));
+      const span = subtract(to.point, from.point);
+      const along = length(span) ? scale(span, 1 / length(span)) : ZERO;
+      const rate = dot(subtract(to.velocity, from.velocity), along);
+      const pull = scale(along, spring.stiffness * (length(span) - spring.restLength) + spring.damping * rate);
+      spring.ends.forEach(({ body }, end) => {
+        if (body === GROUND || this.stage.scene.bodies[body].motion !== 'free') return;
+        const [force, torque] = totals.get(body) ?? [ZERO, ZERO];
+        const own = end ? scale(pull, -1) : pull;
+        totals.set(body, [add(force, own), add(torque, cross([from, to][end].arm, own))]);
+      });
+    }
+    for (const [body, [force, torque]] of totals) world.setForce(body, force, torque);
+  }
+
+  /** What the constant forces do between two states at full strength, J. */
+  work(before: Float64Array, after: Float64Array): number {
+    const moved = (body: BodyId): Vec3 => subtract(vectorIn(after, body, POSITION), vectorIn(before, body, POSITION));
+    return this.constant.reduce((sum, { body, force }) => sum + dot(force, moved(body)), 0);
+  }
+
+  /** In the springs, J. */
+  energy(state: Float64Array): number {
+    return this.springs.reduce((sum, { ends, stiffness, restLength }) => {
+      const [from, to] = ends.map((end) => locate(end, state).point);
+      return sum + (stiffness * (length(subtract(to, from)) - restLength) ** 2) / 2;
+    }, 0);
+  }
+}
+
+function locate({ body, anchor }: End, state: Float64Array): { point: Vec3; arm: Vec3; velocity: Vec3 } {
+  if (body === GROUND) return { point: anchor, arm: ZERO, velocity: ZERO };
+  const { position, rotation } = poseIn(state, body);
+  const arm = rotate(rotation, anchor);
+  return {
+    point: add(position, arm),
+    arm,
+    velocity: add(vectorIn(state, body, VELOCITY), cross(vectorIn(state, body, SPIN), arm)),
+  };
+}

@@ -1,0 +1,81 @@
+import type { Health, HealthCheck } from '../model/result.js';
+import type { Tally } from './rig.js';
+import type { Setup } from './stage.js';
+import type { Vitals } from './vitals.js';
+
+// docs/method.md gives each limit with its reason.
+
+const FINER = 'Use a shorter solver.step or more solver.substeps, or --preset fine.';
+
+interface Rule {
+  readonly limit: number;
+  readonly unit: string;
+  readonly warning: (value: number) => string;
+}
+
+const rounded = (value: number): number => Number(value.toPrecision(2));
+const percent = (share: number): string => `${rounded(100 * share)} %`;
+const millimetres = (metres: number): string => `${rounded(1000 * metres)} mm`;
+
+function rulesFor({ scale, restSpeed }: Setup): Record<HealthCheck['name'], Rule> {
+  return {
+    drift: {
+      limit: Math.max(0.02 * scale.blockSize, 0.001 * scale.extent),
+      unit: 'm',
+      warning: (value) =>
+        `A block moved ${millimetres(value)} under the structure's own weight: its joints are open, or the contacts too soft. ${FINER}`,
+    },
+    creep: {
+      limit: restSpeed / 2,
+      unit: 'm/s',
+      warning: (value) => `The structure creeps at ${millimetres(value)}/s at rest. ${FINER}`,
+    },
+    penetration: {
+      limit: 0.05,
+      unit: '',
+      warning: (value) => `Blocks overlap by ${percent(value)} of their thickness. ${FINER}`,
+    },
+    energy: {
+      limit: 0.02,
+      unit: '',
+      warning: (value) =>
+        `The solver added ${percent(value)} to the energy in play. Lower solver.erp, or use a shorter solver.step.`,
+    },
+    reaction: {
+      limit: 0.02,
+      unit: '',
+      warning: (value) =>
+        `At rest, the supports' force is ${percent(value)} off the weight. Use more solver.iterations, or a shorter solver.step.`,
+    },
+    ground: {
+      limit: 0,
+      unit: 'blocks',
+      warning: (value) => `${value} of the blocks went through the ground or over its edge. Use a shorter solver.step.`,
+    },
+    undecided: {
+      limit: restSpeed,
+      unit: 'm/s',
+      warning: (value) =>
+        `At the last angle that counts as stable, the structure still moved at ${millimetres(value)}/s when the hold ran out. ${FINER}`,
+    },
+  };
+}
+
+/** `divergence` says why the run stopped early, if it did. */
+export function judgeHealth(setup: Setup, vitals: Vitals, tally: Tally, divergence?: string): Health {
+  const { scene, scale, free } = setup;
+  const liftOneBlock = free.reduce((sum, id) => sum + scene.bodies[id].mass, 0) * scale.gravity * scale.blockSize;
+  const values = { ...vitals, energy: tally.gain / (tally.peakKinetic + liftOneBlock) };
+  const checks: HealthCheck[] = [];
+  const warnings = divergence
+    ? [
+        `The run diverged and stopped at ${rounded(tally.time)} s: ${divergence}. Its figures end there. Lower solver.erp, or use a shorter solver.step.`,
+      ]
+    : [];
+  for (const [name, { limit, unit, warning }] of Object.entries(rulesFor(setup)) as [HealthCheck['name'], Rule][]) {
+    const value = values[name] ?? null;
+    checks.push({ name, value, limit, unit });
+    if (value !== null && value > limit) warnings.push(warning(value));
+  }
+  return { ok: warnings.length === 0, diverged: divergence !== undefined, warnings, checks };
+}

@@ -1,0 +1,34 @@
+import type { Column, History } from '../model/result.js';
+import { POSITION, vectorIn } from '../model/state.js';
+import { subtract, toDegrees } from '../model/vector.js';
+import type { Rig } from './rig.js';
+import type { Stage } from './stage.js';
+
+export type Heading = Omit<Column, 'values'>;
+
+/** One instant, in the order of `historyOf`'s columns. */
+export function rowOf(rig: Rig, loading: readonly number[]): number[] {
+  const { scene } = rig.setup;
+  const row = [rig.tally.time];
+  for (const id of scene.tracked) {
+    row.push(...subtract(vectorIn(rig.state, id, POSITION), scene.bodies[id].pose.position));
+    row.push(...rig.rotationOf(id).map(toDegrees));
+  }
+  row.push(...loading, rig.survey.farthest, rig.survey.kinetic, rig.potential, rig.tally.input);
+  return row;
+}
+
+export function historyOf({ scene }: Stage, loading: readonly Heading[], rows: readonly number[][]): History {
+  const ofBlock = (name: string): Heading[] => [
+    ...['x', 'y', 'z'].map((axis) => ({ name: `${name}.${axis}`, unit: 'm' })),
+    ...['X', 'Y', 'Z'].map((axis) => ({ name: `${name}.rotation${axis}`, unit: '°' })),
+  ];
+  const headings = [
+    { name: 'time', unit: 's' },
+    ...scene.tracked.flatMap((id) => ofBlock(scene.bodies[id].name)),
+    ...loading,
+    { name: 'maxDisplacement', unit: 'm' },
+    ...['kinetic', 'potential', 'input'].map((name) => ({ name: `energy.${name}`, unit: 'J' })),
+  ];
+  return headings.map((heading, i) => ({ ...heading, values: rows.map((row) => row[i]) }));
+}

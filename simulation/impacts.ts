@@ -1,0 +1,41 @@
+import { toDegrees, type Vec3 } from '../model/vector.js';
+
+/** A swing smaller than this (0.01°) is the give of the contacts, and not rocking. */
+const LEAST_SWING = 1.75e-4;
+/** A block that lands and stays never quite passes upright, so a passing counts from this close, rad. */
+const UPRIGHT = LEAST_SWING / 2;
+/** A chatter without end must not fill the memory. */
+const MOST_IMPACTS = 10_000;
+
+/** Finds when a rocking block passes through upright, and how far it swings after each passing. */
+export class ImpactFinder {
+  readonly impactTimes: number[] = [];
+  /** ° */
+  readonly peakRotations: number[] = [];
+  /** The tilt at the peak of the present swing. */
+  private peak = { x: 0, y: 0, size: 0 };
+  private last = { time: 0, along: 0, rate: 0 };
+
+  add(time: number, [x, y]: Vec3): void {
+    const { peak, last, impactTimes, peakRotations } = this;
+    const size = Math.sqrt(x * x + y * y);
+    const along = peak.size ? (x * peak.x + y * peak.y) / peak.size : size;
+    if (peak.size > LEAST_SWING && along < UPRIGHT) {
+      if (impactTimes.length === MOST_IMPACTS) return;
+      // The impact changes the rate within the step, so the rate before it gives the time.
+      const interval = time - last.time;
+      const rate = last.rate < 0 ? last.rate : (along - last.along) / interval;
+      impactTimes.push(last.time + Math.min(last.along / -rate, interval + UPRIGHT / -rate));
+      peakRotations.push(0);
+      this.peak = { x: 0, y: 0, size: 0 };
+      this.last = { time, along: 0, rate: 0 };
+      return;
+    }
+    if (size > peak.size) {
+      this.peak = { x, y, size };
+      if (impactTimes.length > 0)
+        peakRotations[impactTimes.length - 1] = Math.max(peakRotations.at(-1)!, toDegrees(size));
+    }
+    this.last = { time, along, rate: time > last.time ? (along - last.along) / (time - last.time) : 0 };
+  }
+}

@@ -1,0 +1,24 @@
+import type { History, Measures } from '../../model/result.js';
+import type { Observer } from '../../model/state.js';
+import type { Tally } from '../rig.js';
+import type { Vitals } from '../vitals.js';
+
+/** What goes on beside a run, and never changes its result. */
+export interface Watchers {
+  readonly observers: readonly Observer[];
+  /** Reports the share that is done, and gives the thread a chance to see an abort. */
+  pause(share: number): Promise<void>;
+}
+
+/** What a loading hands back. */
+export interface Outcome {
+  readonly measures: Omit<Measures, 'maxDisplacement' | 'maxRotation'>;
+  readonly history: History;
+  readonly tally: Tally;
+  readonly vitals: Vitals;
+  readonly steps: number;
+  /** Why it stopped early, if it did. */
+  readonly divergence?: string;
+}
+
+export const smoothStep = (share: number): number => (share >= 1 ? 1 : share * share * (3 - 2 * share));

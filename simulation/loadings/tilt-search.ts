@@ -1,0 +1,81 @@
+import type { Checkpoint } from '../rig.js';
+import type { Aim, HoldOutcome } from './hold.js';
+
+/** A hold that the search has kept, at a point of the lattice of angles. */
+export interface Rung {
+  readonly index: number;
+  readonly outcome: HoldOutcome;
+}
+
+export interface Holder {
+  hold(from: Checkpoint, fromIndex: number, index: number, aim: Aim): Promise<HoldOutcome>;
+  /** Says that this hold may be asked for after the next one. It may be started now, elsewhere, or ignored. */
+  expect(from: Checkpoint, fromIndex: number, index: number, aim: Aim): void;
+}
+
+export interface Lattice {
+  /** The index of the steepest angle, and the longest stride up. */
+  readonly top: number;
+  readonly longestStride: number;
+  /** How far a stride should move the structure at most, m. */
+  readonly strideMove: number;
+}
+
+export interface Bracket {
+  /** The way up, from the level table. Its last hold has come to rest, unless nothing stands. */
+  readonly path: readonly Rung[];
+  /** The hold one step higher that fell. Absent where the structure stands at the top. */
+  readonly fall?: Rung;
+}
+
+/**
+ * Climbs a lattice of angles in strides that shorten as the structure softens, until a single step fells it. A hold on
+ * the way only has to slow down; the one below the fall must then come to rest, or the bracket moves down. The holds
+ * asked for depend on their outcomes alone, so the answer is the same wherever they run.
+ */
+export async function searchTilt(level: HoldOutcome, lattice: Lattice, holder: Holder): Promise<Bracket> {
+  const path: Rung[] = [{ index: 0, outcome: level }];
+  let stride = lattice.longestStride;
+  /** Where a scout last gave up. Strides halve the distance to it. */
+  let ceiling = Infinity;
+  let fall: Rung | undefined;
+  while (!fall && path.at(-1)!.index < lattice.top) {
+    const { index: from, outcome: last } = path.at(-1)!;
+    if (ceiling <= from) ceiling = Infinity;
+    stride = Math.max(1, Math.min(stride, lattice.top - from, Math.floor((ceiling - from) / 2)));
+    if (stride === 1) holder.expect(last.end, from, from, 'proof');
+    else holder.expect(last.end, from, from + (stride >> 1), stride >> 1 === 1 ? 'pass' : 'scout');
+    const outcome = await holder.hold(last.end, from, from + stride, stride === 1 ? 'pass' : 'scout');
+    if (outcome.divergence) return { path, fall: { index: from + stride, outcome } };
+    if (outcome.verdict === 'slows' || outcome.verdict === 'stands') {
+      path.push({ index: from + stride, outcome });
+      stride = Math.min(2 * stride, lattice.longestStride, Math.floor((stride * lattice.strideMove) / outcome.moved));
+    } else if (stride > 1) ceiling = from + stride;
+    else fall = { index: from + 1, outcome };
+  }
+  for (let rung = path.at(-1); rung; rung = path.at(-1)) {
+    const outcome = await holder.hold(rung.outcome.end, rung.index, rung.index, 'proof');
+    if (outcome.verdict === 'stands') {
+      if (!fall || fall.index === rung.index + 1) return { path: [...path, { index: rung.index, outcome }], fall };
+      return closeGap([...path, { index: rung.index, outcome }], fall, holder);
+    }
+    fall = { index: rung.index, outcome: joined(path.pop()!.outcome, outcome) };
+    if (outcome.divergence) break;
+  }
+  return { path, fall };
+}
+
+/** Bisects between a hold at rest and a fall more than one step above it. */
+async function closeGap(path: Rung[], fall: Rung, holder: Holder): Promise<Bracket> {
+  for (let last = path.at(-1)!; fall.index > last.index + 1 && !fall.outcome.divergence; last = path.at(-1)!) {
+    const index = (last.index + fall.index) >> 1;
+    const outcome = await holder.hold(last.outcome.end, last.index, index, 'proof');
+    if (outcome.verdict === 'stands') path.push({ index, outcome });
+    else fall = { index, outcome };
+  }
+  return { path, fall };
+}
+
+function joined(first: HoldOutcome, second: HoldOutcome): HoldOutcome {
+  return { ...second, rows: [...first.rows, ...second.rows], frames: [...first.frames, ...second.frames] };
+}

@@ -1,0 +1,83 @@
+import type { MechanismPart } from '../model/result.js';
+import { composePoses, inversePose, toRotationVector, transform, type Pose } from '../model/rotation.js';
+import { GROUND, type BodyId } from '../model/scene.js';
+import { poseIn, startingState } from '../model/state.js';
+import { addScaled, cross, length, scale, subtract, toDegrees, ZERO, type Vec3 } from '../model/vector.js';
+import type { Stage } from './stage.js';
+
+/** Blocks that moved less than this share of the farthest stand still; those within it of a rigid motion share that. */
+const TOLERANCE_SHARE = 0.15;
+/** How many blocks' own motions are tried as that of each part. */
+const SEEDS = 24;
+const MOST_PARTS = 24;
+/** A part whose hinge would lie this many of the structure's extents away is sliding. */
+const FARTHEST_HINGE = 3;
+
+/**
+ * Groups the blocks that have moved as one since the start. Each part is the heaviest connected set that one block's
+ * rigid motion explains, among the blocks that are left.
+ */
+export function findMechanism(stage: Stage, state: Float64Array): MechanismPart[] {
+  const { scene, free } = stage;
+  const start = startingState(scene);
+  const motions = scene.bodies.map((_, id) => composePoses(poseIn(state, id), inversePose(poseIn(start, id))));
+  const centre = (id: BodyId): Vec3 => scene.bodies[id].pose.position;
+  const miss = (id: BodyId, motion: Pose): number =>
+    length(subtract(transform(motion, centre(id)), poseIn(state, id).position));
+  const moved = (id: BodyId): number => length(subtract(poseIn(state, id).position, centre(id)));
+  const tolerance = TOLERANCE_SHARE * free.reduce((most, id) => Math.max(most, moved(id)), 0);
+  const massOf = (ids: readonly BodyId[]): number => ids.reduce((sum, id) => sum + scene.bodies[id].mass, 0);
+
+  const neighbours = scene.bodies.map((): BodyId[] => []);
+  for (const [a, b] of scene.joints.map(({ bodies }) => bodies).filter(([a]) => a !== GROUND)) {
+    neighbours[a].push(b);
+    neighbours[b].push(a);
+  }
+  const left = new Set(free.filter((id) => moved(id) > tolerance).sort((a, b) => moved(b) - moved(a)));
+  const grow = (seed: BodyId): BodyId[] => {
+    const part = new Set([seed]);
+    for (const id of part) {
+      for (const other of neighbours[id])
+        if (left.has(other) && miss(other, motions[seed]) < tolerance) part.add(other);
+    }
+    return [...part];
+  };
+
+  const parts: BodyId[][] = [];
+  while (left.size > 0 && parts.length < MOST_PARTS) {
+    const seeds = [...left].filter((_, i) => i % Math.ceil(left.size / SEEDS) === 0);
+    const part = seeds.map(grow).reduce((best, other) => (massOf(other) > massOf(best) ? other : best));
+    for (const id of part) left.delete(id);
+    parts.push(part);
+  }
+  return parts
+    .map((part) => {
+      const mass = massOf(part);
+      const average = (of: (id: BodyId) => Vec3): Vec3 =>
+        part.reduce((sum, id) => addScaled(sum, of(id), scene.bodies[id].mass / mass), ZERO);
+      const turn = average((id) => toRotationVector(motions[id].rotation));
+      const displacement = subtract(
+        average((id) => poseIn(state, id).position),
+        average(centre),
+      );
+      const hinge = hingeOf(average(centre), displacement, turn, FARTHEST_HINGE * stage.scale.extent);
+      const blocks = part.toSorted((a, b) => a - b).map((id) => scene.bodies[id].name);
+      return {
+        blocks,
+        massShare: mass / massOf(free),
+        rotation: toDegrees(length(turn)),
+        displacement,
+        ...(hinge && { hinge }),
+      };
+    })
+    .sort((a, b) => b.massShare - a.massShare);
+}
+
+/** The axis of a finite rotation lies on the bisector of any point's chord. */
+function hingeOf(centre: Vec3, displacement: Vec3, turn: Vec3, farthest: number): MechanismPart['hinge'] {
+  const angle = length(turn);
+  const direction = scale(turn, 1 / angle);
+  const toAxis = scale(cross(direction, displacement), 0.5 / Math.tan(angle / 2));
+  if (!(length(toAxis) < farthest)) return undefined;
+  return { point: addScaled(addScaled(centre, displacement, 0.5), toAxis, 1), direction };
+}

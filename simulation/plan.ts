@@ -1,0 +1,93 @@
+import type { Engine, EnginePreset, Feature, SolverOverrides } from '../adapters/engine.js';
+import { checkOverlaps } from '../model/build-scene.js';
+import { InputError } from '../model/errors.js';
+import type { Experiment } from '../model/experiment.js';
+import { shakeDuration } from '../model/motion.js';
+import type { Polyhedron } from '../model/polyhedron.js';
+import type { SolverSettings } from '../model/result.js';
+import { dot, mean } from '../model/vector.js';
+import { CollapseJudge } from './collapse.js';
+import { Forces } from './forces.js';
+import { settleTime } from './loadings/settle.js';
+import { rampDuration } from './loadings/tilt-ramp.js';
+import { stageOf, type Stage } from './stage.js';
+
+/** At about a microsecond each, this is some three days of one core. */
+const MOST_WORK = 2.5e11;
+/** A step costs as much as this many blocks' substeps, however small the scene. */
+const STEP_OVERHEAD = 10;
+/** In beats, over all of its holds. */
+const TYPICAL_TILT_SEARCH = 30;
+/** Of the distance from a shape's middle to its nearest face. */
+const LARGEST_MARGIN = 0.9;
+
+const NEEDS: Partial<Record<Feature, (experiment: Experiment) => boolean>> = {
+  mesh: ({ blocks }) => blocks.some(({ mesh }) => mesh),
+  sphere: ({ blocks }) => blocks.some((block) => (block.parts ?? [block]).some(({ sphere }) => sphere)),
+  parts: ({ blocks }) => blocks.some(({ parts }) => parts && parts.length > 1),
+  lock: ({ blocks }) => blocks.some(({ lock }) => lock?.length),
+  restitution: ({ materials }) => Object.values(materials).some(({ restitution }) => restitution),
+  pairFriction: ({ friction }) => friction.length > 0,
+};
+
+export function missingFeatures(experiment: Experiment, engine: Engine): Feature[] {
+  return (Object.keys(NEEDS) as Feature[]).filter(
+    (feature) => !engine.features.has(feature) && NEEDS[feature]!(experiment),
+  );
+}
+
+/** Checks that an experiment can run, and works out its settings and its rough cost in substeps of one block. */
+export function planRun(
+  experiment: Experiment,
+  engine: Engine,
+  preset: EnginePreset,
+  overrides: SolverOverrides,
+): { settings: SolverSettings; work: number } {
+  const missing = missingFeatures(experiment, engine);
+  if (missing.length > 0) {
+    throw new InputError(
+      `engine: ${engine.name} lacks what this experiment needs: ${missing.join(', ')}. Choose another with --engine.`,
+    );
+  }
+  const stage = stageOf(experiment);
+  checkOverlaps(stage.scene);
+  // Each refuses a name that is not there.
+  new CollapseJudge(stage);
+  new Forces(stage);
+  const settings = engine.resolveSettings(preset, stage.scale, overrides);
+  checkMargin(stage, settings.margin);
+
+  const duration = settleTime(stage) + durationOf(stage);
+  const steps = duration / settings.step;
+  const work = steps * (STEP_OVERHEAD + stage.free.length) * settings.substeps * Math.max(1, settings.iterations / 4);
+  if (work > MOST_WORK) {
+    throw new InputError(
+      `loading: ${Number(duration.toPrecision(3))} s of ${stage.free.length} free blocks in ${steps.toExponential(1)} steps of ${settings.step} s, with ${settings.substeps} substeps of ${settings.iterations} iterations, is too long to finish: it would take more than three days. Shorten the duration, use fewer blocks, or use --preset draft or a longer solver.step.`,
+    );
+  }
+  return { settings, work };
+}
+
+function durationOf({ experiment: { loading }, beat }: Stage): number {
+  if (loading.kind === 'shake') return shakeDuration(loading);
+  if (loading.kind === 'tilt') return loading.ramp ? rampDuration(loading.ramp, beat) : TYPICAL_TILT_SEARCH * beat;
+  return loading.duration;
+}
+
+function checkMargin({ scene }: Stage, margin: number): void {
+  if (margin === 0) return;
+  for (const { name, shapes } of scene.bodies) {
+    for (const { solid } of shapes) {
+      const largest = LARGEST_MARGIN * innerRadius(solid);
+      if (margin <= largest) continue;
+      throw new InputError(
+        `solver.margin: ${margin} m leaves nothing of "${name}". Keep it under ${Number(largest.toPrecision(2))} m.`,
+      );
+    }
+  }
+}
+
+function innerRadius({ vertices, faces }: Polyhedron): number {
+  const middle = mean(vertices);
+  return Math.min(...faces.map(({ normal, offset }) => offset - dot(normal, middle)));
+}

@@ -1,0 +1,99 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Engine } from '../adapters/engine.js';
+import type { Experiment } from '../model/experiment.js';
+import type { Run, SolverSettings } from '../model/result.js';
+import type { Observer } from '../model/state.js';
+import { toDegrees } from '../model/vector.js';
+import { judgeHealth } from './health.js';
+import type { Outcome, Watchers } from './loadings/loading-run.js';
+import { pushProgram } from './loadings/push.js';
+import { restProgram } from './loadings/rest.js';
+import { shakeProgram } from './loadings/shake.js';
+import { rampProgram } from './loadings/tilt-ramp.js';
+import { runTilt, type HoldWorkers } from './loadings/tilt.js';
+import { runProgram } from './loadings/timed.js';
+import { Rig } from './rig.js';
+import { stageOf } from './stage.js';
+
+export type { HoldWorkers };
+
+/** None of these changes the result. */
+export interface SimulateOptions {
+  readonly observers?: readonly Observer[];
+  /** With the share of the run that is done, from 0 to 1. */
+  readonly onProgress?: (share: number) => void;
+  readonly signal?: AbortSignal;
+  readonly holds?: HoldWorkers;
+}
+
+/** ms */
+const PAUSE_INTERVAL = 100;
+
+/** Runs an experiment that `planRun` has accepted. The same arguments give the same bits. */
+export async function simulate(
+  experiment: Experiment,
+  engine: Engine,
+  settings: SolverSettings,
+  options: SimulateOptions = {},
+): Promise<Run> {
+  options.signal?.throwIfAborted();
+  const [began, cpuBefore] = [performance.now(), process.cpuUsage()];
+  const setup = { ...stageOf(experiment), settings };
+  using world = await engine.createWorld(setup.scene, settings);
+  const { measures, history, tally, vitals, steps, divergence } = await load(new Rig(setup, world), options);
+  options.onProgress?.(1);
+
+  const cpu = process.cpuUsage(cpuBefore);
+  const wallSeconds = (performance.now() - began) / 1000;
+  // Node counts CPU time for the whole process, whose other threads may be running other experiments.
+  const cpuSeconds = Math.min((cpu.user + cpu.system) / 1e6, options.holds ? Infinity : wallSeconds);
+  const { collapsed, fallen, fallenMassShare, ...ofLoading } = measures;
+  return {
+    result: {
+      kind: 'result',
+      format: 1,
+      engine: { name: engine.name, version: engine.version, ...(world.build && { build: world.build }) },
+      freeBlocks: setup.free.length,
+      solver: settings,
+      adjustments: world.adjustments,
+      measures: {
+        collapsed,
+        ...ofLoading,
+        maxDisplacement: tally.maxDisplacement,
+        maxRotation: toDegrees(tally.maxRotation),
+        fallenMassShare,
+        fallen,
+      },
+      health: judgeHealth(setup, vitals, tally, divergence),
+      cost: { steps, cpuSeconds, wallSeconds },
+      experiment,
+    },
+    history,
+  };
+}
+
+function load(rig: Rig, { observers = [], onProgress, signal, holds }: SimulateOptions): Promise<Outcome> {
+  let lastPause = performance.now();
+  const watchers: Watchers = {
+    observers,
+    async pause(share) {
+      if (performance.now() - lastPause < PAUSE_INTERVAL) return;
+      onProgress?.(share);
+      await setImmediate();
+      signal?.throwIfAborted();
+      lastPause = performance.now();
+    },
+  };
+  const { loading } = rig.setup.experiment;
+  switch (loading.kind) {
+    case 'rest':
+      return runProgram(rig, restProgram(rig, loading.duration), watchers);
+    case 'shake':
+      return runProgram(rig, shakeProgram(rig, loading), watchers);
+    case 'push':
+      return runProgram(rig, pushProgram(rig, loading), watchers);
+    case 'tilt':
+      if (loading.ramp) return runProgram(rig, rampProgram(rig, loading.ramp, loading.azimuth), watchers);
+      return runTilt(rig, loading, watchers, holds);
+  }
+}

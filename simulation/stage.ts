@@ -1,0 +1,71 @@
+import { bodyLookup, buildScene } from '../model/build-scene.js';
+import type { Experiment } from '../model/experiment.js';
+import type { SolverSettings } from '../model/result.js';
+import { fallTime, sceneScale, type SceneScale } from '../model/scene-scale.js';
+import type { BodyId, Scene } from '../model/scene.js';
+import { ZERO } from '../model/vector.js';
+
+/** What follows from an experiment alone. */
+export interface Stage {
+  readonly experiment: Experiment;
+  readonly scene: Scene;
+  readonly scale: SceneScale;
+  readonly free: readonly BodyId[];
+  readonly find: (name: string, where: string) => BodyId;
+  /** The level that the structure stands on, m. */
+  readonly base: number;
+  /** √(height / g), s. Every time that the simulation chooses is a multiple of it, so that size does not matter. */
+  readonly beat: number;
+  /** Below this speed a block is at rest, m/s. */
+  readonly restSpeed: number;
+}
+
+/** What stays the same throughout a run. */
+export interface Setup extends Stage {
+  readonly settings: SolverSettings;
+}
+
+/** Of √(g × block size): 0.4 mm/s for blocks of 28 mm. */
+const REST_SPEED_SHARE = 8e-4;
+
+/** An experiment is planned and then run, on each engine, and the joints of a large one take a second to find. */
+const stages = new WeakMap<Experiment, Stage>();
+
+export function stageOf(experiment: Experiment): Stage {
+  if (!stages.has(experiment)) stages.set(experiment, buildStage(experiment));
+  return stages.get(experiment)!;
+}
+
+function buildStage(experiment: Experiment): Stage {
+  const scene = buildScene(experiment);
+  const scale = sceneScale(scene, experiment);
+  const base = scene.ground ? 0 : scene.bounds.min[2];
+  const free = scene.bodies.flatMap(({ motion }, id) => (motion === 'free' ? id : []));
+  const lowest = free.reduce((least, id) => Math.min(least, scene.bodies[id].pose.position[2]), Infinity);
+  const height = Math.min(scene.bounds.max[2] - base, scale.extent, 2 * (scene.bounds.max[2] - lowest));
+  return {
+    experiment,
+    scene,
+    scale,
+    free,
+    find: bodyLookup(scene.bodies),
+    base,
+    beat: fallTime(Math.max(height, scale.blockSize), scale.gravity),
+    restSpeed: REST_SPEED_SHARE * Math.sqrt(scale.gravity * scale.blockSize),
+  };
+}
+
+/** Whether a block starts tilted on an edge, and so moves as soon as gravity acts. */
+export function startsTilted({ scene }: Stage): boolean {
+  return scene.bodies.some(({ pose, upright }) =>
+    pose.position.some((x, axis) => Math.abs(x - upright.position[axis]) > 1e-9),
+  );
+}
+
+/** Whether nothing but its weight acts on the structure, and all of it starts where it should stay. */
+export function startsAtRest(stage: Stage): boolean {
+  const { blocks, springs } = stage.experiment;
+  const seated = new Set(stage.scene.joints.flatMap(({ bodies }) => bodies));
+  const isPushed = blocks.some(({ velocity = ZERO, force = ZERO }) => [...velocity, ...force].some(Boolean));
+  return !isPushed && springs.length === 0 && stage.free.every((id) => seated.has(id));
+}

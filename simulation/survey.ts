@@ -1,0 +1,80 @@
+import { POSITION, ROTATION, SPIN, STATE_STRIDE, VELOCITY } from '../model/state.js';
+import type { Stage } from './stage.js';
+
+/** The sums over all free blocks that every step needs. It runs in each step, so it works on flat arrays. */
+export class Survey {
+  /** J */
+  kinetic = 0;
+  /** Σ mass × displacement, kg·m. */
+  readonly shift = new Float64Array(3);
+  /** The largest displacement of a centre, m. */
+  farthest = 0;
+  readonly mass: number;
+  private readonly ids: Int32Array;
+  /** For each free block: mass, three inertias, and its starting position. */
+  private readonly constants: Float64Array;
+
+  constructor({ scene, free }: Stage) {
+    const bodies = free.map((id) => scene.bodies[id]);
+    this.ids = Int32Array.from(free);
+    this.constants = Float64Array.from(
+      bodies.flatMap(({ mass, inertia, pose }) => [mass, ...inertia, ...pose.position]),
+    );
+    this.mass = bodies.reduce((sum, { mass }) => sum + mass, 0);
+  }
+
+  update(state: Float64Array): void {
+    const { ids, constants } = this;
+    let twiceKinetic = 0;
+    let farthest = 0;
+    let shiftX = 0;
+    let shiftY = 0;
+    let shiftZ = 0;
+    for (let i = 0, c = 0; i < ids.length; i++, c += 7) {
+      const at = STATE_STRIDE * ids[i];
+      const mass = constants[c];
+      const dx = state[at + POSITION] - constants[c + 4];
+      const dy = state[at + POSITION + 1] - constants[c + 5];
+      const dz = state[at + POSITION + 2] - constants[c + 6];
+      shiftX += mass * dx;
+      shiftY += mass * dy;
+      shiftZ += mass * dz;
+      farthest = Math.max(farthest, dx * dx + dy * dy + dz * dz);
+
+      // The spin in the block's own frame.
+      const qx = -state[at + ROTATION];
+      const qy = -state[at + ROTATION + 1];
+      const qz = -state[at + ROTATION + 2];
+      const qw = state[at + ROTATION + 3];
+      const wx = state[at + SPIN];
+      const wy = state[at + SPIN + 1];
+      const wz = state[at + SPIN + 2];
+      const tx = 2 * (qy * wz - qz * wy);
+      const ty = 2 * (qz * wx - qx * wz);
+      const tz = 2 * (qx * wy - qy * wx);
+      twiceKinetic +=
+        mass * (state[at + VELOCITY] ** 2 + state[at + VELOCITY + 1] ** 2 + state[at + VELOCITY + 2] ** 2) +
+        constants[c + 1] * (wx + qw * tx + qy * tz - qz * ty) ** 2 +
+        constants[c + 2] * (wy + qw * ty + qz * tx - qx * tz) ** 2 +
+        constants[c + 3] * (wz + qw * tz + qx * ty - qy * tx) ** 2;
+    }
+    this.kinetic = twiceKinetic / 2;
+    this.farthest = Math.sqrt(farthest);
+    this.shift[0] = shiftX;
+    this.shift[1] = shiftY;
+    this.shift[2] = shiftZ;
+  }
+}
+
+/** The farthest that any of some blocks' centres moved between two states, m. */
+export function farthestMove(before: Float64Array, after: Float64Array, bodies: readonly number[]): number {
+  let most = 0;
+  for (const id of bodies) {
+    const at = STATE_STRIDE * id + POSITION;
+    most = Math.max(
+      most,
+      (after[at] - before[at]) ** 2 + (after[at + 1] - before[at + 1]) ** 2 + (after[at + 2] - before[at + 2]) ** 2,
+    );
+  }
+  return Math.sqrt(most);
+}

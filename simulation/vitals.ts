@@ -1,0 +1,93 @@
+import { thicknessOf } from '../model/body.js';
+import { GROUND, type BodyId } from '../model/scene.js';
+import { POSITION, vectorIn } from '../model/state.js';
+import type { Rig } from './rig.js';
+import { startsAtRest } from './stage.js';
+import { farthestMove } from './survey.js';
+
+/** What the health checks judge, besides the tally. Each is absent where the run gave no chance to measure it. */
+export interface Vitals {
+  /** How far a structure that should stand still has moved under its own weight, m. */
+  drift?: number;
+  /** How fast it still moves once it has come to rest, m/s. */
+  creep?: number;
+  /** The deepest overlap before any collapse, as a share of the thinner block. */
+  penetration?: number;
+  /** How far the supports' force at rest is from the weight, as a share of it. */
+  reaction?: number;
+  /** How many blocks ended below the ground. */
+  ground?: number;
+  /** How fast a structure still moved when the longest hold of a tilt ran out, m/s. */
+  undecided?: number;
+}
+
+/** Watches the last stretch of a time under gravity alone. */
+export class RestWatch {
+  private readonly from: Float64Array;
+  private readonly since: number;
+  private peakKinetic = 0;
+
+  constructor(private readonly rig: Rig) {
+    this.from = rig.state.slice();
+    this.since = rig.tally.time;
+  }
+
+  afterStep(): void {
+    this.peakKinetic = Math.max(this.peakKinetic, this.rig.survey.kinetic);
+  }
+
+  /** Nothing, for a structure that is still rocking or falling. */
+  vitals(): Vitals {
+    const { setup, survey, state, tally } = this.rig;
+    const isStill = this.peakKinetic < (survey.mass * (STILL * setup.restSpeed) ** 2) / 2;
+    if (!isStill || tally.time <= this.since) return {};
+    const vitals: Vitals = { reaction: reactionError(this.rig) };
+    if (!startsAtRest(setup)) return vitals;
+    return {
+      ...vitals,
+      drift: survey.farthest,
+      creep: farthestMove(this.from, state, setup.free) / (tally.time - this.since),
+    };
+  }
+}
+
+/** In rest speeds, as the root mean square over the mass. */
+const STILL = 5;
+
+function reactionError({ setup, world, survey }: Rig): number | undefined {
+  const { scene, experiment } = setup;
+  if (experiment.springs.length > 0 || scene.bodies.some(({ lock }) => lock.includes('z'))) return undefined;
+  const lift = setup.free.reduce((sum, id) => sum + (experiment.blocks[id].force?.[2] ?? 0), 0);
+  const weight = survey.mass * scene.gravity - lift;
+  const isFree = (id: BodyId): boolean => id !== GROUND && scene.bodies[id].motion === 'free';
+  let upward = 0;
+  for (const { bodies, normal, normalForce, frictionForce } of world.contacts()) {
+    if (isFree(bodies[0]) === isFree(bodies[1])) continue;
+    // On a sloping support friction carries weight too, and not every engine reports it.
+    if (!frictionForce && Math.abs(normal[2]) < 0.9999) return undefined;
+    upward += (isFree(bodies[1]) ? 1 : -1) * (normalForce * normal[2] + (frictionForce?.[2] ?? 0));
+  }
+  return weight > 0 ? Math.abs(upward / weight - 1) : undefined;
+}
+
+export function penetrationOf({ setup, world }: Rig): number {
+  const thickness = (id: BodyId): number => (id === GROUND ? Infinity : thicknessOf(setup.scene.bodies[id]));
+  return world
+    .contacts()
+    .reduce((most, { bodies: [a, b], depth }) => Math.max(most, depth / Math.min(thickness(a), thickness(b))), 0);
+}
+
+export function countBelowGround({ scene, free }: Rig['setup'], state: Float64Array): number | undefined {
+  return scene.ground && free.filter((id) => vectorIn(state, id, POSITION)[2] < 0).length;
+}
+
+/** The worse of each. */
+export function worstOf(...all: Vitals[]): Vitals {
+  const worst: Vitals = {};
+  for (const vitals of all) {
+    for (const [name, value] of Object.entries(vitals) as [keyof Vitals, number | undefined][]) {
+      if (value !== undefined) worst[name] = Math.max(worst[name] ?? 0, value);
+    }
+  }
+  return worst;
+}

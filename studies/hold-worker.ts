@@ -1,0 +1,44 @@
+import { on } from 'node:events';
+import { parentPort, workerData } from 'node:worker_threads';
+import type { Experiment } from '../model/experiment.js';
+import type { SolverSettings } from '../model/result.js';
+import { hold, type HoldOutcome, type HoldTask } from '../simulation/loadings/hold.js';
+import { Rig } from '../simulation/rig.js';
+import { stageOf } from '../simulation/stage.js';
+import { loadEngine } from './engines.js';
+
+export interface HoldWorkerData {
+  readonly engine: string;
+  readonly experiment: Experiment;
+  readonly settings: SolverSettings;
+  readonly wanted: Int32Array;
+}
+
+export interface HoldRequest {
+  readonly number: number;
+  readonly task: HoldTask;
+}
+
+export interface HoldReply {
+  readonly number: number;
+  readonly outcome: HoldOutcome;
+}
+
+class Dropped extends Error {}
+
+const { engine, experiment, settings, wanted } = workerData as HoldWorkerData;
+const setup = { ...stageOf(experiment), settings };
+const rig = new Rig(setup, await (await loadEngine(engine)).createWorld(setup.scene, settings));
+
+for await (const [{ number, task }] of on(parentPort!, 'message') as AsyncIterable<[HoldRequest]>) {
+  const dropIfUnwanted = async (): Promise<void> => {
+    if (Atomics.load(wanted, 0) !== number) throw new Dropped();
+  };
+  try {
+    await dropIfUnwanted();
+    rig.restore(task.from);
+    parentPort!.postMessage({ number, outcome: await hold(rig, task, dropIfUnwanted) } satisfies HoldReply);
+  } catch (error) {
+    if (!(error instanceof Dropped)) throw error;
+  }
+}
