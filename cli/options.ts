@@ -29,6 +29,7 @@ export const wholeNumber =
     throw new InvalidArgumentError(`Give a whole number ${range}.`);
   };
 
+export const EXPERIMENT = "a scenario's name, a YAML or JSON file, or a result.json to repeat";
 const ENGINE = "bullet, rapier, or the path of an engine's module";
 const PRESET = 'draft, standard (the default), fine, stock, han or wang';
 
@@ -55,6 +56,9 @@ export const jobsOption = (): Option =>
   new Option('--jobs <n>', 'worker threads')
     .argParser(wholeNumber(1, MOST_JOBS))
     .default(availableParallelism(), 'all cores');
+
+export const timeoutOption = (): Option =>
+  new Option('--timeout <seconds>', 'stop a run that takes longer, and record it as failed').argParser(positiveNumber);
 
 export const jsonOption = (): Option => new Option('--json', 'print one JSON document, and nothing else');
 

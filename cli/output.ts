@@ -1,3 +1,5 @@
+import { jsonText } from '../formats/json-text.js';
+
 const CLEAR_LINE = '\r\x1b[K';
 
 /** A name from a user's file must not steer the terminal. */
@@ -9,7 +11,7 @@ export function print(text = ''): void {
 }
 
 export function printJson(document: unknown): void {
-  process.stdout.write(`${JSON.stringify(document, null, 2)}\n`);
+  process.stdout.write(jsonText(document));
 }
 
 /** To standard error, over any progress line. */

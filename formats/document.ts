@@ -48,13 +48,16 @@ export async function readDocument(file: string, kinds: readonly string[]): Prom
 
   const [kind, format] = [String(data.kind ?? kinds[0]), data.format ?? FORMAT];
   if (!kinds.includes(kind))
-    throw new InputError(`${placeOf(['kind'])}: this file is of the kind "${kind}". Give one of the kind ${kinds.join(' or ')}.`);
+    throw new InputError(
+      `${placeOf(['kind'])}: this file is of the kind "${kind}". Give one of the kind ${kinds.join(' or ')}.`,
+    );
   if (Number(format) > FORMAT) {
     throw new InputError(
       `${placeOf(['format'])}: format ${format} is newer than this dryjoint, which reads format ${FORMAT}. Update dryjoint.`,
     );
   }
-  if (Number(format) !== FORMAT) throw new InputError(`${placeOf(['format'])}: there is no such format. Write ${FORMAT}.`);
+  if (Number(format) !== FORMAT)
+    throw new InputError(`${placeOf(['format'])}: there is no such format. Write ${FORMAT}.`);
   return { file, kind, data: { ...data, kind, format: FORMAT }, lineOf, placeOf };
 }
 
@@ -87,7 +90,9 @@ function valueOf({ document, lines }: Tree, file: string): unknown {
   try {
     return document.toJS({ maxAliasCount: MOST_ALIASES });
   } catch (error) {
-    throw new InputError(`${file}: not valid YAML: ${(error as Error).message}. Put quotes around text that starts with *.`);
+    throw new InputError(
+      `${file}: not valid YAML: ${(error as Error).message}. Put quotes around text that starts with *.`,
+    );
   }
 }
 

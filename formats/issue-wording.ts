@@ -16,7 +16,10 @@ const FORMS: Record<string, string> = {
 };
 
 /** The cause and the way out of one fault that a schema found. Undefined leaves the schema's own words. */
-export function describeIssue(issue: RawIssue, alsoKnown?: ReadonlyMap<unknown, readonly string[]>): string | undefined {
+export function describeIssue(
+  issue: RawIssue,
+  alsoKnown?: ReadonlyMap<unknown, readonly string[]>,
+): string | undefined {
   const { input } = issue;
   switch (issue.code) {
     case 'unrecognized_keys': {
@@ -79,7 +82,8 @@ function notAmong(value: unknown, choices: readonly unknown[]): string {
 
 function outOfRange(issue: RawIssue, bound: string, limit: number | bigint): string {
   const { input, inst } = issue;
-  if (typeof input === 'string') return `it is too ${issue.code === 'too_big' ? 'long' : 'short'}. Give ${bound} ${limit} character(s).`;
+  if (typeof input === 'string')
+    return `it is too ${issue.code === 'too_big' ? 'long' : 'short'}. Give ${bound} ${limit} character(s).`;
   if (!Array.isArray(input)) return `${shown(input)} is out of range. Give ${bound} ${limit}.`;
   const isExact = issue.exact || (inst as z.ZodType | undefined)?._zod.def.type === 'tuple';
   const commas = isExact && issue.code === 'too_big' ? ' Write decimals with a point.' : '';
@@ -95,5 +99,7 @@ function shown(value: unknown): string {
   if (value === null) return 'nothing';
   if (Array.isArray(value)) return 'a list';
   if (isMapping(value)) return 'keys with values';
-  return typeof value === 'string' ? JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value) : String(value);
+  return typeof value === 'string'
+    ? JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value)
+    : String(value);
 }

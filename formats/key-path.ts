@@ -7,7 +7,8 @@ export const isMapping = (value: unknown): value is Mapping =>
 
 export function valueAt(data: unknown, path: KeyPath): unknown {
   return path.reduce<unknown>(
-    (parent, key) => (typeof parent === 'object' && parent && Object.hasOwn(parent, key) ? (parent as Mapping)[key] : undefined),
+    (parent, key) =>
+      typeof parent === 'object' && parent && Object.hasOwn(parent, key) ? (parent as Mapping)[key] : undefined,
     data,
   );
 }

@@ -40,7 +40,10 @@ type Requests<Request> = Iterable<Request> | AsyncIterable<Request>;
 /** Serves any number of rounds, one after another or at once, from one warm pool. */
 export interface BatchRunner extends AsyncDisposable {
   /** Takes requests only as they are needed, and yields outcomes as they finish, in any order. */
-  stream<Request extends RunRequest>(requests: Requests<Request>, options?: RoundOptions): AsyncGenerator<Outcome<Request>>;
+  stream<Request extends RunRequest>(
+    requests: Requests<Request>,
+    options?: RoundOptions,
+  ): AsyncGenerator<Outcome<Request>>;
   /** All outcomes, in the order of the requests. */
   all<Request extends RunRequest>(requests: Requests<Request>, options?: RoundOptions): Promise<Outcome<Request>[]>;
 }
@@ -70,7 +73,11 @@ export async function openBatchRunner(options: BatchOptions): Promise<BatchRunne
     if (stored) return [stored, true];
     // A twin that is under way is waited for, not run again.
     const twin = `${key} ${history}`;
-    if (!underWay.has(twin)) underWay.set(twin, compute(request, key, history).finally(() => underWay.delete(twin)));
+    if (!underWay.has(twin))
+      underWay.set(
+        twin,
+        compute(request, key, history).finally(() => underWay.delete(twin)),
+      );
     return [await underWay.get(twin)!, false];
   }
 

@@ -6,4 +6,5 @@ const require = createRequire(import.meta.url);
 export const PACKAGE_VERSION: string = require('dryjoint/package.json').version;
 
 /** Workers and cluster tasks run the compiled code, even when their caller runs from source. */
-export const builtFile = (path: string): string => join(dirname(require.resolve('dryjoint/package.json')), 'dist', path);
+export const builtFile = (path: string): string =>
+  join(dirname(require.resolve('dryjoint/package.json')), 'dist', path);

@@ -62,7 +62,8 @@ export function assign<Data>(data: Data, path: KeyPath, { value, origin }: Assig
       const remedy = parent.length > 0 ? `Name an item from 0 to ${parent.length - 1}, or set` : 'Set';
       throw new InputError(`${origin}: ${name} is a list of ${parent.length}. ${remedy} the whole list.`);
     }
-    if (parent === undefined && isIndex) throw new InputError(`${origin}: ${name} is not there yet. Set the whole list.`);
+    if (parent === undefined && isIndex)
+      throw new InputError(`${origin}: ${name} is not there yet. Set the whole list.`);
     if (parent !== undefined && parent !== null && !Array.isArray(parent) && !isMapping(parent))
       throw new InputError(`${origin}: ${name} is a single value, with nothing inside it. Set ${name} itself.`);
   });

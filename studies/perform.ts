@@ -15,13 +15,18 @@ export interface PerformedRun {
   readonly recording?: Recording;
 }
 
+export type PerformOptions = NonNullable<Parameters<typeof simulate>[3]> & {
+  /** Saves planning again. */
+  readonly plan?: Awaited<ReturnType<typeof planRequest>>;
+};
+
 /** Plans and simulates a request in this thread. */
 export async function performRun(
   request: RunRequest,
   keep: Keep,
-  options: Parameters<typeof simulate>[3] = {},
+  { plan, ...options }: PerformOptions = {},
 ): Promise<PerformedRun> {
-  const { engine, settings } = await planRequest(request);
+  const { engine, settings } = plan ?? (await planRequest(request));
   const recorder = keep.recording ? createRecorder(request.experiment.blocks.length) : undefined;
   const observers = [...(options.observers ?? []), ...(recorder ? [recorder] : [])];
   const run = await simulate(request.experiment, engine, settings, { ...options, observers });

@@ -20,7 +20,11 @@ export interface PoolOptions {
 
 export interface Pool extends AsyncDisposable {
   /** Rejects only when the pool's signal aborts. */
-  perform(request: RunRequest, keep: Keep, onProgress?: (share: number) => void): Promise<PerformedRun | { failure: Failure }>;
+  perform(
+    request: RunRequest,
+    keep: Keep,
+    onProgress?: (share: number) => void,
+  ): Promise<PerformedRun | { failure: Failure }>;
 }
 
 const TICK_SECONDS = 0.25;

@@ -1,0 +1,91 @@
+import { Command } from 'commander';
+import { join } from 'node:path';
+import { comparisonCsv } from '../../formats/history-csv.js';
+import { jsonText } from '../../formats/json-text.js';
+import { prepareFolder, writeFileAtomic } from '../../formats/write-file.js';
+import { runReport } from '../../report/run-report.js';
+import { ENGINE_NAMES } from '../../studies/engines.js';
+import { parseAssignments } from '../../studies/paths.js';
+import { readSettings } from '../../studies/prepare.js';
+import { openExperiment } from '../../studies/source.js';
+import { compare, planComparison, type FullComparison } from '../../validation/compare.js';
+import { EXIT, interruptSignal } from '../exit.js';
+import * as flags from '../options.js';
+import { commandLine, print, printJson, warn } from '../output.js';
+import { startProgress } from '../progress.js';
+import { resultTable, warnOfRun } from '../result-table.js';
+import { writeRunFiles } from '../run-files.js';
+
+interface CompareFlags {
+  engine?: string[];
+  preset?: string[];
+  set?: string[];
+  settings?: string[];
+  out?: string;
+  jobs: number;
+  timeout?: number;
+  json?: boolean;
+}
+
+export default new Command('compare')
+  .description('Run an experiment on every engine, beside theory and the laboratory')
+  .argument('<experiment>', flags.EXPERIMENT)
+  .addOption(flags.enginesOption())
+  .addOption(flags.setOption())
+  .addOption(flags.presetsOption())
+  .addOption(flags.settingsOption())
+  .addOption(flags.outOption())
+  .addOption(flags.jobsOption())
+  .addOption(flags.timeoutOption())
+  .addOption(flags.jsonOption())
+  .action(compareEngines);
+
+async function compareEngines(experiment: string, options: CompareFlags): Promise<void> {
+  const { engine: engines, preset: presets, jobs, timeout } = options;
+  const source = await openExperiment(experiment);
+  const settings = await readSettings(options.settings, engines ?? ENGINE_NAMES);
+  const plan = await planComparison(source, { engines, presets, settings, set: parseAssignments(options.set) });
+  const out = flags.outFolder(options, source.name);
+  await prepareFolder(out);
+  plan.warnings.forEach(warn);
+
+  using progress = startProgress(source.name);
+  const comparison = await compare(plan.runs, {
+    jobs,
+    timeout,
+    signal: interruptSignal(),
+    onProgress: progress.update,
+  });
+  progress[Symbol.dispose]();
+
+  const { runs, references, curveErrors, disagreements, failures } = comparison;
+  const results = runs.map(({ result }) => result);
+  const document = { kind: 'comparison', format: 1, references, curveErrors, disagreements, failures, runs: results };
+  if (options.json) printJson(document);
+  else if (runs.length > 0) print(`${resultTable(runs, references, curveErrors)}\n${verdict(comparison)}`);
+  runs.forEach(warnOfRun);
+  for (const { label, message } of failures) warn(`${label} gave no result: ${message}`);
+  if (options.json) for (const { message } of disagreements) warn(`the engines disagree. ${message}`);
+  if (failures.length > 0 || results.some(({ health }) => health.diverged)) process.exitCode = EXIT.failed;
+  if (runs.length === 0) return;
+
+  for (const run of runs) await writeRunFiles(join(out, run.label.replace(/[^\w-]+/g, '-')), run);
+  const histories = runs.map(({ result, history }) => ({ engine: result.engine.name, preset: result.preset, history }));
+  await writeFileAtomic(join(out, 'result.json'), jsonText(document));
+  await writeFileAtomic(join(out, 'history.csv'), comparisonCsv(histories));
+  const report = await runReport({ ...comparison, title: source.name, command: commandLine() });
+  await writeFileAtomic(join(out, 'report.html'), report);
+  if (!options.json) print(`\nReport: ${join(out, 'report.html')}, beside result.json and history.csv`);
+}
+
+function verdict({ runs, references, disagreements }: FullComparison): string {
+  const sound = runs.filter(({ result }) => !result.health.diverged);
+  const canAgree = new Set(sound.map(({ result }) => result.preset)).size < sound.length;
+  return [
+    ...(references.length === 0 ? ['No reference is known. Give your own under "measured:" in the experiment.'] : []),
+    ...disagreements.map(({ message }) => `The engines DISAGREE. ${message}`),
+    ...(canAgree && disagreements.length === 0 ? ['The engines agree.'] : []),
+  ]
+    .map((line) => `\n${line}`)
+    .join('');
+}

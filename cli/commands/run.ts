@@ -1,0 +1,106 @@
+import { Command, Option } from 'commander';
+import { join } from 'node:path';
+import { prepareFolder, writeFileAtomic } from '../../formats/write-file.js';
+import { runReport } from '../../report/run-report.js';
+import { converge, type Convergence } from '../../studies/converge.js';
+import { valueText } from '../../studies/differences.js';
+import { runAlone, type FinishedRun } from '../../studies/lone-run.js';
+import { parseAssignments } from '../../studies/paths.js';
+import { prepareRun, readSettings } from '../../studies/prepare.js';
+import type { RunRequest } from '../../studies/request.js';
+import { EXIT } from '../exit.js';
+import * as flags from '../options.js';
+import { commandLine, print, printJson, warn } from '../output.js';
+import { startProgress } from '../progress.js';
+import { resultTable, warnOfRun } from '../result-table.js';
+import { writeRunFiles } from '../run-files.js';
+import { formatNumber, formatTable } from '../table.js';
+
+interface RunFlags {
+  engine?: string;
+  preset?: string;
+  set?: string[];
+  settings?: string[];
+  converge?: boolean;
+  tolerance: number;
+  halvings: number;
+  out?: string;
+  jobs: number;
+  json?: boolean;
+}
+
+export default new Command('run')
+  .description('Run an experiment on one engine: Rapier by default, where it has the features needed')
+  .argument('<experiment>', flags.EXPERIMENT)
+  .addOption(flags.engineOption())
+  .addOption(flags.setOption())
+  .addOption(flags.presetOption())
+  .addOption(flags.settingsOption())
+  .option('--converge', 'repeat the run at half the step until its measures settle')
+  .addOption(
+    new Option('--tolerance <percent>', 'how far a measure may still move, for --converge')
+      .argParser(flags.positiveNumber)
+      .default(1)
+      .implies({ converge: true }),
+  )
+  .addOption(
+    new Option('--halvings <n>', 'how often --converge may halve the step')
+      .argParser(flags.wholeNumber(1, 20))
+      .default(4)
+      .implies({ converge: true }),
+  )
+  .addOption(flags.outOption())
+  .addOption(flags.jobsOption())
+  .addOption(flags.jsonOption())
+  .action(run);
+
+async function run(experiment: string, options: RunFlags): Promise<void> {
+  const { engine, preset, jobs } = options;
+  const settings = await readSettings(options.settings, engine ? [engine] : undefined);
+  const prepared = await prepareRun(experiment, { engine, preset, settings, set: parseAssignments(options.set) });
+  const plan = await prepared.plan();
+  const label = plan.engine.name;
+  const out = flags.outFolder(options, prepared.name);
+  await prepareFolder(out);
+  prepared.warnings.forEach(warn);
+
+  const perform = async (request: RunRequest): Promise<FinishedRun> => {
+    const step = request.solver?.step ?? plan.settings.step;
+    using progress = startProgress(options.converge ? `${label} at ${step} s` : label);
+    return await runAlone(request, {
+      jobs,
+      onProgress: progress.update,
+      plan: request === prepared.request ? plan : undefined,
+    });
+  };
+  const { finest, convergence } = options.converge
+    ? await converge(prepared.request, perform, { tolerance: options.tolerance / 100, halvings: options.halvings })
+    : { finest: await perform(prepared.request), convergence: undefined };
+  const finished = { ...finest, label, result: { ...finest.result, ...(convergence && { convergence }) } };
+
+  // The numbers come first, so that they are not lost if the disk turns out to be full.
+  if (options.json) printJson(finished.result);
+  else print(resultTable([finished]) + (convergence ? `\n\n${convergenceText(convergence)}` : ''));
+  warnOfRun(finished);
+  if (convergence?.stopped) warn(`the measures have not settled, and ${convergence.stopped}`);
+  if (finished.result.health.diverged || convergence?.stopped) process.exitCode = EXIT.failed;
+
+  await writeRunFiles(out, finished);
+  const report = { title: prepared.name, runs: [finished], references: [], curves: [], disagreements: [] };
+  await writeFileAtomic(join(out, 'report.html'), await runReport({ ...report, command: commandLine() }));
+  if (!options.json) print(`\nReport: ${join(out, 'report.html')}, beside result.json and history.csv`);
+}
+
+function convergenceText({ settled, runs, changes, tolerance }: Convergence): string {
+  const steps = runs.map(({ step }) => `step ${formatNumber(step)} s`);
+  const rows = changes.map(({ measure, name, unit, share, matters }) => [
+    name,
+    ...runs.map(({ measures }) => valueText(([measures[measure]].flat()[0] ?? null) as number | null, unit)),
+    share === null ? (matters ? 'changed' : 'none') : `${formatNumber(100 * share, 2)} %`,
+    !matters,
+  ]);
+  const verdict = settled
+    ? `Settled: the last halving moved no measure by more than ${100 * tolerance} %, or the least that a run resolves.`
+    : 'Not settled.';
+  return `${formatTable(['measure', ...steps, 'last change', 'settled'], rows)}\n\n${verdict} The result is that of the finest step.`;
+}

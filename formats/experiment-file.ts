@@ -1,0 +1,30 @@
+import { yaml } from './document.js';
+import { jsonText } from './json-text.js';
+import { isMapping, type Mapping } from './key-path.js';
+
+/** Keys whose items each take one line. */
+const LISTED = ['materials', 'blocks', 'springs', 'friction', 'loading', 'solver'];
+
+/** An experiment as a file to edit: JSON, or YAML with a line to a block under a comment. */
+export function experimentText(experiment: Mapping, form: 'yaml' | 'json', comment: string): string {
+  const data = withoutNoise({ kind: 'experiment', format: 1, ...experiment });
+  if (form === 'json') return jsonText(data);
+  const { Document, isCollection, isPair } = yaml();
+  const document = new Document(data, { aliasDuplicateObjects: false });
+  document.commentBefore = comment.replace(/^/gm, ' ');
+  for (const key of Object.keys(experiment)) {
+    const node = document.get(key);
+    if (!isCollection(node)) continue;
+    const oneLiners = LISTED.includes(key) ? node.items.map((item) => (isPair(item) ? item.value : item)) : [node];
+    for (const item of oneLiners) if (isCollection(item)) item.flow = true;
+  }
+  return document.toString({ lineWidth: 0 }).replace(/\[ (?=[-\d[])| (?<=[\d\]] )\]/g, (bracket) => bracket.trim());
+}
+
+/** Writes 0.3 for 0.30000000000000004. */
+function withoutNoise(value: unknown): unknown {
+  if (typeof value === 'number') return Number(value.toPrecision(13)) + 0;
+  if (Array.isArray(value)) return value.map(withoutNoise);
+  if (!isMapping(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, withoutNoise(inner)]));
+}

@@ -1,0 +1,91 @@
+import { basename, isAbsolute, join } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../model/errors.js';
+import type { MeasuredHistory } from '../model/measured.js';
+import { toDegrees } from '../model/vector.js';
+import { unitOfColumn } from './history-csv.js';
+import { findColumn, readTable, type Table, type TableColumn } from './table.js';
+import { lengthFactor, motionUnit, timeFactor } from './units.js';
+
+const column = z.union([z.string(), z.int().min(1)]);
+
+export const curveOptionsSchema = z.strictObject({
+  file: z.string().min(1).describe('CSV, Excel or plain text'),
+  sheet: z.string().optional(),
+  time: column.default(1).describe('a heading, or a place from 1'),
+  column: column.optional().describe('may be left out where there is only one beside the time'),
+  units: z.string().optional().describe("by default the heading's, or else those of history.csv"),
+  of: z
+    .string()
+    .refine(unitOfColumn, 'no column of history.csv has such a name. Give one such as pier.rotationY or pier.x')
+    .describe('the column of history.csv that it measures'),
+  scale: z.number().default(1).describe('a factor; -1 turns the sign round'),
+  offset: z.number().default(0).meta({ unit: 's', description: 'the time in the file at which the run starts' }),
+  window: z
+    .tuple([z.number(), z.number()])
+    .refine(([from, to]) => from < to, 'it must end after it starts')
+    .optional(),
+  metric: z.enum(['curve', 'peaks']).default('curve'),
+});
+
+const among =
+  (factors: Record<string, number>) =>
+  (unit: string): number | undefined =>
+    new Map(Object.entries(factors)).get(unit.trim().toLowerCase().replace(/s$/, ''));
+
+const RADIAN = toDegrees(1);
+
+/** For each unit of `history.csv`: the factor from a user's unit to it, and some to suggest. */
+const CONVERSIONS: Record<string, [factorOf: (unit: string) => number | undefined, examples: string]> = {
+  '°': [
+    among({ '°': 1, º: 1, deg: 1, degree: 1, rad: RADIAN, radian: RADIAN, mrad: RADIAN / 1000 }),
+    'deg, rad or mrad',
+  ],
+  m: [lengthFactor, 'm, cm, mm or in'],
+  'm/s²': [
+    (unit) => (motionUnit(unit)?.quantity === 'acceleration' ? motionUnit(unit)?.factor : undefined),
+    'm/s2 or g',
+  ],
+  N: [among({ n: 1, kn: 1000 }), 'N or kN'],
+  J: [among({ j: 1, kj: 1000 }), 'J or kJ'],
+};
+
+/** A laboratory curve, on the run's clock and in the units of the column that it measures. */
+export async function loadMeasuredCurve(
+  options: z.output<typeof curveOptionsSchema>,
+  folder: string,
+): Promise<MeasuredHistory> {
+  const { file, sheet, of, scale, offset, window, metric } = options;
+  const path = isAbsolute(file) ? file : join(folder, file);
+  const table = await readTable(path, sheet);
+  const time = findColumn(table, options.time);
+  const measured = options.column === undefined ? onlyOther(table, time) : findColumn(table, options.column);
+  if (measured === time)
+    throw new InputError(`${path}: time and column are the same. Name the column of times with time:.`);
+
+  const [factorOf, examples] = CONVERSIONS[unitOfColumn(of)!];
+  const unit = options.units ?? measured.unit;
+  const factor = unit ? factorOf(unit) : 1;
+  if (!factor) throw new InputError(`${path}: "${unit}" is no unit of ${of}. Give units: ${examples}.`);
+  const perSecond = time.unit ? timeFactor(time.unit) : 1;
+  if (!perSecond)
+    throw new InputError(`${path}: "${time.heading}" is not in s or ms. Name the column of times with time:.`);
+
+  const count = Math.min(time.values.length, measured.values.length);
+  if (count < 2)
+    throw new InputError(`${path}: it has fewer than two rows of numbers. Check that it is the right file.`);
+  const times = time.values.slice(0, count).map((t) => t * perSecond - offset);
+  const back = times.findIndex((t, i) => i > 0 && t <= times[i - 1]);
+  if (back > 0)
+    throw new InputError(`${path}:${table.lines[back]}: the time does not rise here. Sort the rows, or check time:.`);
+  const values = measured.values.slice(0, count).map((value) => value * factor * scale);
+  return { source: basename(path), of, times, values, ...(window && { window }), metric };
+}
+
+function onlyOther({ path, columns }: Table, time: TableColumn): TableColumn {
+  const others = columns.filter((other) => other !== time);
+  if (others.length === 1) return others[0];
+  if (others.length === 0) throw new InputError(`${path}: it has one column. Give times in one and values in another.`);
+  const names = others.map((other) => other.name || columns.indexOf(other) + 1);
+  throw new InputError(`${path}: it has several columns. Choose one with column: ${names.join(', ')}.`);
+}

@@ -1,0 +1,64 @@
+import { buildScene } from '../model/build-scene.js';
+import type { Measures, Result } from '../model/result.js';
+
+type Value = number | boolean | string | null;
+
+/** How one measure differs between two runs of an experiment. */
+export interface Difference {
+  readonly measure: keyof Measures;
+  /** The measure, or the item of it that is compared: `impactTimes[0]`. */
+  readonly name: string;
+  /** Of a list, the first item. Null where a run has none. */
+  readonly values: readonly [Value, Value];
+  readonly unit: string;
+  /** As a share of the larger. Null for a verdict or a name. */
+  readonly share: number | null;
+  /** More than the tolerance, and more than the least that a run can resolve. */
+  readonly matters: boolean;
+}
+
+/** A block at rest trembles by less than this, °. */
+const LEAST_ROTATION = 0.05;
+/** A structure beds in by less than this share of its height. */
+const LEAST_DISPLACEMENT = 0.001;
+
+/**
+ * Compares the measures that two sound runs should share. How far blocks tumble after a collapse is left out, and so
+ * are all impacts but the first, because rocking makes any difference grow.
+ */
+export function differences(a: Result, b: Result, tolerance: number): Difference[] {
+  const { loading } = a.experiment;
+  const { min, max } = buildScene(a.experiment).bounds;
+  const leastDisplacement = LEAST_DISPLACEMENT * (max[2] - min[2]);
+  const hasFallen = a.measures.collapsed || b.measures.collapsed || loading.kind === 'tilt';
+  const rocks = !hasFallen && Math.min(a.measures.maxRotation, b.measures.maxRotation) > LEAST_ROTATION;
+  const rules: [measure: keyof Measures, unit: string, least: number, applies: boolean][] = [
+    ['collapsed', '', 0, true],
+    ['mechanism', '', 0, true],
+    ['failureMode', '', 0, true],
+    ['collapseAngle', '°', loading.kind === 'tilt' ? 1.001 * loading.resolution : 0, true],
+    ['peakForce', 'N', 0, true],
+    ['collapseDisplacement', 'm', leastDisplacement, true],
+    ['maxRotation', '°', LEAST_ROTATION, !hasFallen],
+    ['maxDisplacement', 'm', leastDisplacement, !hasFallen],
+    ['impactTimes', 's', Math.max(a.solver.step, b.solver.step), rocks && loading.kind === 'rest'],
+    ['peakRotations', '°', LEAST_ROTATION, rocks && loading.kind === 'rest'],
+  ];
+  return rules.flatMap(([measure, unit, least, applies]): Difference[] => {
+    const [x, y] = [a, b].map(({ measures }) => ([measures[measure]].flat()[0] ?? null) as Value);
+    if (!applies || (x === null && y === null)) return [];
+    const [name, values] = [Array.isArray(a.measures[measure]) ? `${measure}[0]` : measure, [x, y] as const];
+    if (typeof x !== 'number' || typeof y !== 'number')
+      return [{ measure, name, values, unit, share: null, matters: x !== y }];
+    const change = Math.abs(x - y);
+    const share = change && change / Math.max(Math.abs(x), Math.abs(y));
+    return [{ measure, name, values, unit, share, matters: share > tolerance && change > least }];
+  });
+}
+
+/** `14.6°`, `0.31 s`, `yes`, `none`. */
+export function valueText(value: Value, unit: string): string {
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  if (typeof value !== 'number') return value ?? 'none';
+  return `${Number(value.toPrecision(4))}${unit === '°' || unit === '' ? '' : ' '}${unit}`;
+}

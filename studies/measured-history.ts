@@ -1,0 +1,22 @@
+import { unitOfColumn } from '../formats/history-csv.js';
+import { bodyLookup, buildScene } from '../model/build-scene.js';
+import { InputError } from '../model/errors.js';
+import type { Experiment } from '../model/experiment.js';
+
+const PLACE = 'measured.history.of';
+
+/** A measured curve needs its column in the history, so its block is tracked, after those that are already. */
+export function trackMeasuredBlock(experiment: Experiment): Experiment {
+  const column = experiment.measured?.history?.of;
+  if (column === undefined) return experiment;
+  const loading = { tilt: 'tilt', push: 'push', ground: 'shake' }[column.split('.')[0]];
+  const block = /^(.+)\.([xyz]|rotation[XYZ])$/.exec(column)?.[1];
+  if (!unitOfColumn(column) || (!block && loading && loading !== experiment.loading.kind))
+    throw new InputError(`${PLACE}: this run has no column "${column}". Give one such as pier.rotationY or pier.x.`);
+  if (!block || experiment.track?.includes(block)) return experiment;
+  const { bodies, tracked } = buildScene(experiment);
+  const id = bodyLookup(bodies)(block, PLACE);
+  return tracked.includes(id)
+    ? experiment
+    : { ...experiment, track: [...tracked, id].map((each) => bodies[each].name) };
+}
