@@ -1,0 +1,147 @@
+import { InputError } from '../../model/errors.js';
+import { numbersIn, rounded } from '../numbers.js';
+import type { Table, TableColumn } from '../table.js';
+import { motionUnit, timeFactor } from '../units.js';
+import { checkCount, headerNumber, quantityIn, unitIn, type StatedChannel } from './format.js';
+import { evenStep, resample, resamplingStep } from './time-steps.js';
+
+const TIME =
+  /^(t|time|times|time ?stamp|elapsed( time)?|zeit|temps|tempo|tiempo|tijd|czas)(?![a-z])(?!.*(history|series))/i;
+const COUNTER = /^(frames?|index|idx|samples?|steps?|rows?|no\.?|nr\.?|n|i|id|#|unnamed: 0)$/i;
+/** No record has a step this long, s. Such a column counts frames or milliseconds. */
+const LONGEST_STEP = 0.5;
+
+/** The series in a table: beside a column of times, by frame, or written across the lines. */
+export function channelsOfTable(whole: Table, givenStep: number | undefined, notes: string[]): StatedChannel[] {
+  const { table, count, step } = withoutCountLine(whole);
+  const { path, titles } = table;
+  const isNamed = table.columns.some(({ heading }) => heading);
+  const kept = table.columns.filter(
+    ({ name, values }, i) =>
+      !(COUNTER.test(name) && table.columns.length > 1) &&
+      !(
+        !name &&
+        i === 0 &&
+        table.columns.length > 1 &&
+        isCounting(values) &&
+        (isNamed || rises(table.columns[1].values))
+      ),
+  );
+  const clocks = kept.filter(({ name, unit }) => (unit ? timeFactor(unit) : TIME.test(name) && kept.length > 1));
+  const clock = clocks[0] ?? (kept.length > 1 && !isMotion(kept[0]) && rises(kept[0].values) ? kept[0] : undefined);
+  let series = kept.filter((column) => column !== clock && !clocks.includes(column));
+  if (series.length === 0) throw new InputError(`${path}: it has times but no values. Add a column of ground motion.`);
+  if (!clock && !isNamed && series.length > 1) series = unnamedSeries(series, count, path, notes);
+  if (count !== undefined) checkCount(count, series[0].values.length, path);
+
+  const titleUnit = unitIn(titles);
+  return series.map((column) => {
+    const { name, heading, unit: written, values } = column;
+    // A bracket that is not understood may hold a unit that the title's would wrongly replace.
+    const unit = written ? motionUnit(written) : /[([]/.test(heading) ? undefined : titleUnit;
+    const stated = { name, quantity: quantityIn(name), unit };
+    const own = clocks.findLast((other) => kept.indexOf(other) < kept.indexOf(column)) ?? clock;
+    return { ...stated, ...(own ? onClock(own, values, table, step ?? givenStep, notes) : { dt: step, values }) };
+  });
+}
+
+const isMotion = ({ name, unit }: TableColumn): boolean =>
+  Boolean(quantityIn(name) ?? motionUnit(unit ?? '')) || /^[xyz]$/i.test(name);
+const isCounting = (values: number[]): boolean => values.every((value, i) => value === values[0] + i);
+
+/** Nearly always, so that times with a fault in them are refused, and not taken for motion. */
+function rises(values: number[]): boolean {
+  const falls = values.filter((value, i) => i > 0 && value < values[i - 1]).length;
+  const climbs = values.filter((value, i) => i > 0 && value > values[i - 1]).length;
+  return falls <= Math.floor(values.length / 20) && climbs > 0.7 * (values.length - 1);
+}
+
+/** The count and the step that the titles state, or a first line that holds nothing else. */
+function withoutCountLine(table: Table): { table: Table; count?: number; step?: number } {
+  const { titles, columns, lines } = table;
+  const [first, second] = columns.map(({ values }) => values);
+  const isCount = (value: number): boolean => Number.isInteger(value) && value >= 2;
+  const isAboveTimes = columns.length === 2 && first[0] > first[1] && second[0] > 0 && rises(first.slice(1));
+  const isAboveValues = columns.length === 2 && second.length === 1 && first.length > 2;
+  if (isCount(first[0]) && (isAboveTimes || isAboveValues) && !columns[0].heading) {
+    const rest = columns.map((column) => ({ ...column, values: column.values.slice(1) }));
+    const shorter = { ...table, columns: rest.filter(({ values }) => values.length), lines: lines.slice(1) };
+    return { table: shorter, count: first[0], step: second[0] };
+  }
+  const bare = numbersIn(titles.at(-1) ?? '') ?? [];
+  if (bare.length === 2 && isCount(bare[0])) return { table, count: bare[0], step: bare[1] };
+  const number = (pattern: string): number | undefined => headerNumber(titles, pattern);
+  const label = String.raw`\b(?:dt|delta[ _]?t|time[ _]?step|sampling[ _](?:interval|period))`;
+  const milliseconds =
+    number(String.raw`${label}\s*[=:]?\s*#\s*ms`) ?? number(String.raw`${label}\s*[([]ms[)\]]\s*[=:]?\s*#`);
+  const rate = number(String.raw`\b(?:sampl\w+[ _](?:rate|freq\w*)|fs)\s*[=:]?\s*#\s*Hz`);
+  const seconds = number(String.raw`${label}\s*(?:[([]s(?:ec)?[)\]])?\s*[=:]?\s*#\s*(?:s(?:ec\w*)?\b|[,;]\s|$)`);
+  const count = number(String.raw`\b(?:npts|number of (?:points|samples))\s*[=:]\s*(\d+)(?![.,]?\d)`);
+  return { table, count, step: milliseconds ? milliseconds / 1000 : (seconds ?? (rate && 1 / rate)) };
+}
+
+function onClock(
+  clock: TableColumn,
+  values: number[],
+  { path, lines }: Table,
+  knownStep: number | undefined,
+  notes: string[],
+): Pick<StatedChannel, 'dt' | 'values'> {
+  const times = clock.values.map((time) => time * (timeFactor(clock.unit ?? 's') ?? 1));
+  if (values.length > times.length)
+    throw new InputError(`${path}, line ${lines[times.length]}: it has a value but no time. Mend or remove that line.`);
+  if (values.length < 2) return { values };
+  const fault = times.findIndex((time, i) => i > 0 && time <= times[i - 1]);
+  if (fault > 0) {
+    throw new InputError(
+      `${path}, line ${lines[fault]}: the time ${clock.values[fault]} does not come after ${clock.values[fault - 1]}. Sort the rows, remove a repeated one, or save the times with more decimals.`,
+    );
+  }
+  const even = evenStep(times);
+  if (!clock.unit && (times.at(-1)! - times[0]) / (times.length - 1) > LONGEST_STEP) {
+    if (knownStep && even) return { dt: knownStep, values };
+    throw new InputError(
+      `${path}: its times rise by ${rounded(times[1] - times[0], 6)} a row and have no unit. Give the step in seconds with --dt, or with dt: in the experiment; or head the column "time (ms)" or "time (s)".`,
+    );
+  }
+  if (even) return { dt: even, values };
+  const dt = resamplingStep(times);
+  const note = `Its time steps are uneven, so it is resampled along straight lines at ${dt} s.`;
+  if (!notes.includes(note)) notes.push(note);
+  return { dt, values: resample(times, values, dt, path) };
+}
+
+/**
+ * Two or three bare columns are x, y and z, and more are one series written across the lines. Ground motion is
+ * smooth, so numbers that are far smoother when read the other way are refused.
+ */
+function unnamedSeries(
+  columns: TableColumn[],
+  count: number | undefined,
+  path: string,
+  notes: string[],
+): TableColumn[] {
+  const [width, rows] = [columns.length, columns[0].values.length];
+  const across = columns[0].values.flatMap((_, row) => columns.flatMap(({ values }) => values[row] ?? []));
+  const roughness = (apart: number, stride = 1): number => {
+    let sum = 0;
+    for (let i = width; i < across.length; i += stride) sum += stride * Math.abs(across[i] - across[i - apart]);
+    return sum;
+  };
+  const isRagged = across.length < width * rows;
+  const isAcross = count === undefined ? width > 3 || rows === 1 : count !== rows;
+  const [down, along] = [roughness(width), Math.max(roughness(1), roughness(1, width))];
+  const contradicts = isAcross ? !isRagged && down < 0.5 * along : down > 1.5 * along;
+  if (
+    (rows >= 20 && contradicts && count === undefined) ||
+    across.length <= width * (rows - 1) ||
+    (isRagged && !isAcross)
+  ) {
+    throw new InputError(
+      `${path}: its ${width} columns have no headings, and may be ${width} channels or one series written across the lines. Put a heading above each column, or one value on each line.`,
+    );
+  }
+  if (!isAcross) return columns.map((column, i) => ({ ...column, name: 'xyz'[i] ?? '' }));
+  notes.push(`Its values are read across the lines, ${width} to a line, as one series.`);
+  return [{ heading: '', name: '', values: across }];
+}

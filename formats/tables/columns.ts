@@ -1,0 +1,142 @@
+import { InputError } from '../../model/errors.js';
+import { checkLimit, checkSamples, LIMITS } from '../limits.js';
+import { quote } from '../text.js';
+import { cellValue, isNumeric, spread, type Cell, type Row } from './cells.js';
+import { findHeadings, type Heading } from './headings.js';
+
+export interface TableColumn extends Heading {
+  /** Finite and without holes. A column may end before the others do. */
+  readonly values: number[];
+}
+
+export interface Table {
+  readonly path: string;
+  /** Those that hold numbers, from left to right. */
+  readonly columns: TableColumn[];
+  /** The line of the file, or the row of the sheet, that each row of numbers came from. */
+  readonly lines: number[];
+  /** The text above the headings. */
+  readonly titles: string[];
+}
+
+const isFilled = (cell: Cell | undefined): boolean => cell !== undefined && cell !== '';
+const widthOf = ({ cells }: Row): number => cells.findLastIndex(isFilled) + 1;
+const firstFilled = ({ cells }: Row): string => String(cells.find(isFilled));
+/** Text that stands where a number should, as against a title or a closing remark. */
+const looksDamaged = (cell: string): boolean =>
+  /^[-+]?\.?\d[^\s:]*$|^[-+]?(nan|inf(inity)?|n\/?a|null|#.*|\*+)$/i.test(cell);
+
+/** Finds the numbers among a file's rows. Text may stand above them, below them and in columns of its own. */
+export function tableOf(rows: readonly Row[], path: string): Table {
+  const plain = rows.filter((row) => !row.isComment);
+  const sample = spread(plain, 400).filter(({ cells }) => cells.some(isNumeric));
+  if (sample.length === 0) throw new InputError(`${path}: it holds no numbers. Check that it is the right file.`);
+  const typical = sample.slice(sample.length >> 1);
+  const widest = typical.reduce((most, row) => Math.max(most, widthOf(row)), 0);
+  if (typical.length > 1) checkLimit(widest, LIMITS.columns, path, 'columns', 'Put each series down a column.');
+  const isFull = (row: Row, places: number[]): boolean => places.every((i) => isNumeric(row.cells[i]));
+  const mostly = (among: Row[], i: number): boolean =>
+    2 * among.filter(({ cells }) => isNumeric(cells[i])).length >= among.length;
+  const steady = Array.from({ length: widest }, (_, i) => i).filter((i) => mostly(typical, i));
+  // Where spaces part the cells, a title such as "1559 points at 0.02 s" has numbers in it too.
+  const usualWords = Math.min(...typical.map(wordsIn));
+  const first = plain.findIndex((row) => isFull(row, steady) && (row.text === undefined || wordsIn(row) <= usualWords));
+  if (steady.length === 0 || first < 0)
+    throw new InputError(`${path}: its numbers do not stand in columns. Give every row the same columns.`);
+  const isRemark = (row: Row): boolean => !isNumeric(row.cells[steady[0]]) && !isDamagedRow(row, steady);
+  let [start, end] = [first, plain.length];
+  while (start > 0 && isDamagedRow(plain[start - 1], steady) && !isCountLine(plain[start - 1], steady)) start--;
+  while (end > first && isRemark(plain[end - 1])) end--;
+
+  const repeated = plain[start - 1]?.cells.join('\t');
+  const body = plain
+    .slice(start, end)
+    .filter((row) => isNumeric(row.cells[steady[0]]) || row.cells.join('\t') !== repeated);
+  checkSamples(body.length, path);
+  const above = rows.filter(({ line }) => line < body[0].line);
+  const width = body.reduce((most, row) => Math.max(most, widthOf(row)), 0);
+  checkLimit(
+    width,
+    body.length > 1 ? LIMITS.columns : LIMITS.samples,
+    path,
+    'columns',
+    'Put each series down a column.',
+  );
+  const headed = above.at(-1)?.text === undefined && above.length ? Math.max(width, widthOf(above.at(-1)!)) : width;
+  const { headings, titles } = findHeadings(above, headed);
+  const read = numberReader(body, path);
+  const columns = headings.flatMap((heading, i) => {
+    const values = valuesOf(body, i, steady.includes(i), read, path);
+    return values ? { ...heading, values } : [];
+  });
+  const textOf = ({ text, cells }: Row): string => text ?? cells.filter(isFilled).join(' ');
+  return { path, columns, lines: body.map(({ line }) => line), titles: titles.map(textOf) };
+}
+
+const wordsIn = ({ cells }: Row): number => cells.filter((cell) => isFilled(cell) && !isNumeric(cell)).length;
+
+function isDamagedRow(row: Row, steady: number[]): boolean {
+  const lead = row.cells[steady[0]];
+  if (row.text !== undefined && wordsIn(row) > 1) return false;
+  if (!isFilled(lead)) return isNumeric(firstFilled(row)) && steady.slice(1).some((i) => isNumeric(row.cells[i]));
+  return isNumeric(lead) || (looksDamaged(String(lead)) && steady.slice(1).every((i) => isNumeric(row.cells[i])));
+}
+
+/** A whole number, and perhaps a step, on a line that is shorter than the table's rows. */
+const isCountLine = (row: Row, steady: number[]): boolean =>
+  row.text !== undefined && widthOf(row) <= Math.min(2, steady.length - 1) && /^[1-9]\d+$/.test(firstFilled(row));
+
+type NumberReader = (cell: Cell, line: number) => number | undefined;
+
+/** "1,234" and "1.234" each have two readings. The file's other numbers say which is meant. */
+function numberReader(body: Row[], path: string): NumberReader {
+  const shows = (mark: '.' | ',', other: '.' | ','): boolean =>
+    body.some(({ cells }) =>
+      cells.some(
+        (cell) =>
+          typeof cell === 'string' && cell.includes(mark) && cellValue(cell, other) === undefined && isNumeric(cell),
+      ),
+    );
+  const [points, commas] = [shows('.', ','), shows(',', '.')];
+  return (cell, line) => {
+    if (typeof cell === 'number' || (!commas && !cell.includes(','))) return cellValue(cell, '.');
+    const [byPoint, byComma] = [cellValue(cell, '.'), cellValue(cell, ',')];
+    if (byPoint === undefined || byComma === undefined || byPoint === byComma) return byPoint ?? byComma;
+    if (points !== commas) return points ? byPoint : byComma;
+    throw new InputError(
+      `${path}, line ${line}: ${quote(cell)} may be ${byPoint} or ${byComma}. Save the file with decimal points, and no marks between thousands.`,
+    );
+  };
+}
+
+/** Undefined for a column of text, or of scattered marks. */
+function valuesOf(
+  body: Row[],
+  place: number,
+  isSteady: boolean,
+  read: NumberReader,
+  path: string,
+): number[] | undefined {
+  const count = body.findLastIndex(({ cells }) => isFilled(cells[place])) + 1;
+  const rows = body.slice(0, count);
+  if (!isSteady) {
+    const numeric = rows.filter(({ cells }) => isNumeric(cells[place]));
+    // With nothing but spaces between cells, one number too many shifts all that follow it.
+    const isStray = numeric.length > 0 && numeric[0].text !== undefined;
+    if (numeric.length === 0 || (!isStray && (2 * numeric.length <= count || count < Math.min(3, body.length))))
+      return undefined;
+    if (isStray && numeric.length < count) {
+      throw new InputError(
+        `${path}, line ${numeric[0].line}: it has more numbers than the other lines. Mend or remove it.`,
+      );
+    }
+  }
+  return rows.map(({ cells, line }) => {
+    const value = read(cells[place] ?? '', line);
+    if (value !== undefined) return value;
+    const fault = isFilled(cells[place])
+      ? `holds ${quote(String(cells[place]))}, which is not a number`
+      : 'has no value';
+    throw new InputError(`${path}, line ${line}: column ${place + 1} ${fault}. Mend or remove that line.`);
+  });
+}
