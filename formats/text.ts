@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
+import { isAbsolute, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { InputError } from '../model/errors.js';
 import { checkLimit, LIMITS } from './limits.js';
@@ -10,6 +11,8 @@ const CAUSES: Record<string, string> = {
   EISDIR: 'it is a folder. Name a file in it.',
   EACCES: 'there is no permission to read it. Change its permissions, or use a copy.',
 };
+
+export const pathFrom = (folder: string, path: string): string => (isAbsolute(path) ? path : join(folder, path));
 
 export async function readBytes(path: string): Promise<Buffer> {
   const checkSize = (size: number): void =>

@@ -1,24 +1,22 @@
-import { isAbsolute, join } from 'node:path';
 import type { Block } from '../../model/block.js';
-import { readText } from '../text.js';
-import { parseObj } from './obj.js';
+import { InputError } from '../../model/errors.js';
+import { pathFrom, readBytes } from '../text.js';
 import type { GeometryOptions } from './options.js';
-import { shellsOf } from './shells.js';
 
 export { geometryOptionsSchema, type GeometryOptions } from './options.js';
 
-/** The blocks of a geometry file, whose path starts from `folder`. */
+/** The blocks of a geometry file, whose format is known by its content and whose path starts from `folder`. */
 export async function loadGeometry(
   options: GeometryOptions,
   folder: string,
 ): Promise<{ blocks: Block[]; warnings: string[] }> {
-  const path = isAbsolute(options.file) ? options.file : join(folder, options.file);
-  const { objects, warnings } = parseObj(await readText(path), path, options.by);
-  const shells = objects.flatMap(({ meshes }) => meshes.flatMap(shellsOf));
-  const blocks = shells.map(({ vertices }, i) => ({
-    name: `block${i + 1}`,
-    hull: [...vertices],
-    material: options.material,
-  }));
-  return { blocks, warnings };
+  const path = pathFrom(folder, options.file);
+  const [{ parseDrawing }, { assemble }] = await Promise.all([import('./read.js'), import('./assemble.js')]);
+  const drawing = await parseDrawing(await readBytes(path), path, options);
+  if (!drawing)
+    throw new InputError(
+      `${path}: it is not OBJ, STL, glTF, COMPAS JSON or a Chrono brick file. Export the model as one of these.`,
+    );
+  const { blocks, warnings } = assemble(drawing, options, path);
+  return { blocks, warnings: warnings.map((warning) => `${path}: ${warning}`) };
 }

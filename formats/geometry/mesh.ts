@@ -1,5 +1,6 @@
 import type { Vec3 } from '../../model/vector.js';
 import { checkLimit, LIMITS } from '../limits.js';
+import type { Axis } from './axes.js';
 
 /** Indices of vertices. */
 export type Polygon = readonly number[];
@@ -17,6 +18,7 @@ export interface FileObject {
   /** Set where the format itself says that this is one block. */
   readonly isBlock?: boolean;
   readonly fixed?: boolean;
+  readonly force?: Vec3;
 }
 
 /** A geometry in its file's own units and axes. */
@@ -25,7 +27,7 @@ export interface FileModel {
   readonly objects: readonly FileObject[];
   /** Where the file or its format states them. */
   readonly units?: string;
-  readonly up?: 'x' | 'y' | 'z';
+  readonly up?: Axis;
   readonly warnings: string[];
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { metres, name, vector } from '../../model/quantities.js';
+import { metresOrZero, name, vector } from '../../model/quantities.js';
 import { lengthFactor } from '../units.js';
 
 const patterns = z.union([z.string().min(1), z.array(z.string().min(1)).min(1)]);
@@ -22,7 +22,6 @@ export const geometryOptionsSchema = z.strictObject({
     .enum(['pieces', 'objects', 'groups'])
     .optional()
     .describe('what makes one block; by default each connected piece of each object or group'),
-  split: z.enum(['needed', 'always']).optional().describe('when a concave block is split into convex parts'),
   name: name.optional().describe('goes before the name of each block, with a hyphen'),
   material: name.optional(),
   materials: z
@@ -35,7 +34,10 @@ export const geometryOptionsSchema = z.strictObject({
     .describe('the supports: name patterns, or { below: height }'),
   setDown: z.boolean().optional().describe('move it up or down until its lowest point is at z = 0'),
   at: vector.optional().describe('then move it by this much, m'),
-  headGap: metres.or(z.literal(0)).optional().describe('open each upright joint to this width'),
+  maxOverlap: metresOrZero
+    .optional()
+    .describe("overlaps up to this are cut away; 5 % of a block's thickness by default"),
+  headGap: metresOrZero.optional().describe('open each upright joint to this width'),
 });
 
 export type GeometryOptions = z.output<typeof geometryOptionsSchema>;

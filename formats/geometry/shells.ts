@@ -33,7 +33,7 @@ export function shellsOf(mesh: Mesh): Mesh[] {
   return patched && isWatertight(patched) ? [...pieces.filter(isWatertight), outward(patched)] : pieces;
 }
 
-function join(meshes: Mesh[]): Mesh {
+export function join(meshes: Mesh[]): Mesh {
   let count = 0;
   const faces = meshes.flatMap((mesh) => {
     const first = (count += mesh.vertices.length) - mesh.vertices.length;
@@ -48,7 +48,7 @@ const outward = (mesh: Mesh): Mesh => (enclosedVolume(mesh) < 0 ? flipped(mesh) 
 /** Of the diagonal: about the rounding of single precision. */
 const SAME_POINT = 2e-7;
 
-function weld({ vertices, faces }: Mesh): Mesh {
+export function weld({ vertices, faces }: Mesh): Mesh {
   const bounds = boundsOf(vertices);
   const cell = SAME_POINT * length(sizeOf(bounds)) || 1;
   const first = new Map<string, number>();

@@ -1,7 +1,7 @@
-import { basename, isAbsolute, join } from 'node:path';
+import { basename } from 'node:path';
 import { InputError, listSome } from '../../model/errors.js';
 import type { Samples } from '../../model/loading.js';
-import { readBytes } from '../text.js';
+import { pathFrom, readBytes } from '../text.js';
 import { adjust } from './adjust.js';
 import type { ReadingOptions, RecordOptions } from './options.js';
 import type { Channel, GroundRecord } from './read.js';
@@ -22,7 +22,7 @@ export async function loadRecord(
   folder: string,
   warn?: (warning: string) => void,
 ): Promise<Samples> {
-  const path = isAbsolute(options.record) ? options.record : join(folder, options.record);
+  const path = pathFrom(folder, options.record);
   const { channels, warnings } = await readRecord(path, options);
   for (const warning of warnings) warn?.(`${path}: ${warning}`);
   const { name, quantity, dt, values } = chooseChannel(channels, options.channel, path);

@@ -1,0 +1,133 @@
+import { z } from 'zod';
+import { InputError } from '../../model/errors.js';
+import { vector } from '../../model/quantities.js';
+import { byAxis, type Vec3 } from '../../model/vector.js';
+import { isObject, type JsonObject } from '../json.js';
+import { checkVertices, submesh, type FileModel, type FileObject, type Mesh } from './mesh.js';
+
+/** Joints are stored as meshes too, under these keys. They are found again from the blocks. */
+const NOT_BLOCKS = /^(edge|edges|interfaces?|contacts?|interactions?|default_\w+|d[nev]a)$/;
+
+const coordinate = z.number().optional();
+const pointSchema = z.object({ x: coordinate, y: coordinate, z: coordinate });
+const loopSchema = z.array(z.union([z.int(), z.string()])).min(3);
+const meshSchema = z.object({ vertex: z.record(z.string(), pointSchema), face: z.record(z.string(), loopSchema) });
+const listsSchema = z.object({ vertices: z.array(vector), faces: z.array(loopSchema) });
+const rowSchema = z.array(z.number()).length(4);
+const transformationSchema = z.object({ data: z.object({ matrix: z.array(rowSchema).length(4) }) });
+
+interface Inherited {
+  readonly keys: readonly string[];
+  readonly name?: string;
+  readonly fixed?: boolean;
+  readonly matrices: readonly number[][][];
+}
+
+/** COMPAS has kept its blocks in several places over its versions, so this takes every mesh that is not a joint. */
+export function parseCompas(json: unknown, path: string): FileModel {
+  const found: (Inherited & { mesh: Mesh })[] = [];
+  const supports = new Set<string>();
+  let vertexCount = 0;
+  const visit = (value: unknown, outer: Inherited): void => {
+    if (typeof value !== 'object' || value === null) return;
+    const own = value as JsonObject;
+    const where = `${path}, ${outer.keys.join('.') || 'at the top'}`;
+    const inherited = inherit(own, outer, where);
+    const before = found.length;
+    const isSupport = own.is_support === true;
+    if ((own.vertex && own.face) || (own.vertices && own.faces)) {
+      const mesh = meshOf(own, inherited.matrices, where);
+      checkVertices((vertexCount += mesh.vertices.length), path);
+      found.push({ ...inherited, mesh });
+      return;
+    }
+    for (const [key, inner] of Object.entries(own)) {
+      if (typeof inner === 'object' && !NOT_BLOCKS.test(key))
+        visit(inner, { ...inherited, keys: [...outer.keys, key] });
+    }
+    if (found.length > before) return;
+    // The oldest files keep the supports in a graph, and the blocks beside it under the same keys.
+    if (isSupport) supports.add(outer.keys.at(-1)!);
+    if (own.block || inherited.matrices.length > outer.matrices.length)
+      throw new InputError(
+        `${where}: a block that is no mesh, or a moved group, cannot be read. Export the model as OBJ.`,
+      );
+  };
+  visit(json, { keys: [], matrices: [] });
+  if (found.length === 0)
+    throw new InputError(
+      `${path}: this JSON is neither glTF nor a COMPAS assembly with meshes. Export the model as OBJ.`,
+    );
+  const objects = found.map(({ keys, name, fixed, mesh }, i): FileObject => {
+    const key = keys.findLast((one) => /^\d+$/.test(one)) ?? String(i);
+    return {
+      name: name ?? `block${key}`,
+      meshes: [mesh],
+      isBlock: found.length > 1,
+      fixed: fixed || supports.has(key),
+    };
+  });
+  return { format: 'COMPAS JSON', objects, warnings: [] };
+}
+
+function inherit(own: JsonObject, outer: Inherited, where: string): Inherited {
+  const attributes = isObject(own.attributes) ? own.attributes : {};
+  const name = own.name ?? attributes.name;
+  const isInBlock = outer.keys.some((key) => /^\d+$|^[\da-f-]{36}$/.test(key));
+  const isOwnName = isInBlock && typeof name === 'string' && !/^(Mesh|Block|)$/.test(name);
+  const matrix = own.transformation ? parse(transformationSchema, own.transformation, where).data.matrix : undefined;
+  const moves = matrix?.some((row, i) => row.some((entry, j) => entry !== Number(i === j)));
+  return {
+    keys: outer.keys,
+    name: isOwnName ? name : outer.name,
+    fixed: outer.fixed || own.is_support === true || attributes.is_support === true,
+    matrices: moves ? [matrix!, ...outer.matrices] : outer.matrices,
+  };
+}
+
+function parse<Shape>(schema: z.ZodType<Shape>, value: unknown, where: string): Shape {
+  const { data, error } = schema.safeParse(value);
+  if (!error) return data;
+  throw new InputError(
+    `${where}.${error.issues[0].path.join('.')}: ${error.issues[0].message}. Export the model again.`,
+  );
+}
+
+function meshOf(own: JsonObject, matrices: Inherited['matrices'], where: string): Mesh {
+  const { points, loops } = own.vertex ? keyedMesh(own, where) : listedMesh(own, where);
+  const places = new Map(points.map(([key], i) => [key, i]));
+  const faces = loops.map((loop) =>
+    loop.map((key) => {
+      const place = places.get(String(key));
+      if (place === undefined)
+        throw new InputError(`${where}: a face names vertex ${key}, which it lacks. Export the model again.`);
+      return place;
+    }),
+  );
+  const moved = (point: Vec3, m: number[][]): Vec3 =>
+    byAxis((i) => m[i][0] * point[0] + m[i][1] * point[1] + m[i][2] * point[2] + m[i][3]);
+  return submesh(
+    points.map(([, point]) => matrices.reduce(moved, point)),
+    faces,
+  );
+}
+
+interface KeyedMesh {
+  readonly points: [string, Vec3][];
+  readonly loops: (string | number)[][];
+}
+
+function keyedMesh(own: JsonObject, where: string): KeyedMesh {
+  const { vertex, face } = parse(meshSchema, own, where);
+  const usual = parse(pointSchema, own.default_vertex_attributes ?? own.dva ?? {}, where);
+  const points = Object.entries(vertex).map(([key, point]): [string, Vec3] => {
+    const { x = 0, y = 0, z = 0 } = { ...usual, ...point };
+    return [key, [x, y, z]];
+  });
+  return { points, loops: Object.values(face) };
+}
+
+function listedMesh(own: JsonObject, where: string): KeyedMesh {
+  const { vertices, faces } = parse(listsSchema, own, where);
+  return { points: vertices.map((point, i) => [String(i), point]), loops: faces };
+}

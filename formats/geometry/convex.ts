@@ -1,0 +1,70 @@
+import { convexHull } from '../../model/hull.js';
+import { solidLump } from '../../model/mass.js';
+import { areaVector, clipByPlane } from '../../model/polygon.js';
+import { box, cornersOf, span, type Polyhedron } from '../../model/polyhedron.js';
+import { add, dot, length, mean, scale, subtract, tangents, type Vec3 } from '../../model/vector.js';
+import { boundsOf, grow, sizeOf } from '../../model/bounds.js';
+
+/** Behind it is where normal · point ≤ offset. */
+export interface Plane {
+  readonly normal: Vec3;
+  readonly offset: number;
+}
+
+/** A convex solid as its faces, in which form it can be cut again and again without loss. */
+export type Cell = readonly (readonly Vec3[])[];
+
+export const heightOver = ({ normal, offset }: Plane, point: Vec3): number => dot(normal, point) - offset;
+export const reversed = ({ normal, offset }: Plane): Plane => ({ normal: scale(normal, -1), offset: -offset });
+export const volumeOf = (solid: Polyhedron): number => solidLump(solid).mass;
+
+/** A solid's least width across its largest faces. */
+export function widthOf(solid: Polyhedron): number {
+  const faces = solid.faces.map((face) => ({ face, area: length(areaVector(cornersOf(solid, face))) }));
+  const largest = faces.sort((a, b) => b.area - a.area).slice(0, 40);
+  return Math.min(...largest.map(({ face }) => span(solid, face.normal).reduce((from, to) => to - from)));
+}
+
+/** A box about some points, with room to spare. */
+export function cellAround(points: readonly Vec3[], room: number): Cell {
+  const bounds = grow(boundsOf(points), room);
+  const [solid, centre] = [box(sizeOf(bounds)), mean([bounds.min, bounds.max])];
+  return solid.faces.map((face) => cornersOf(solid, face).map((corner) => add(corner, centre)));
+}
+
+export function clipCell(cell: Cell, plane: Plane): Cell {
+  if (cell.every((face) => face.every((corner) => heightOver(plane, corner) <= 0))) return cell;
+  const faces = cell.map((face) => clipByPlane(face, plane.normal, plane.offset));
+  const rim = faces.flatMap((face, i) =>
+    face.filter((corner) => !cell[i].includes(corner) || heightOver(plane, corner) === 0),
+  );
+  if (rim.length < 3) return faces.filter((face) => face.length >= 3);
+  const [centre, [u, v]] = [mean(rim), tangents(plane.normal)];
+  const angle = (point: Vec3): number => Math.atan2(dot(subtract(point, centre), v), dot(subtract(point, centre), u));
+  const cap = distinct(rim, 1e-9).sort((a, b) => angle(a) - angle(b));
+  return [...faces, cap].filter((face) => face.length >= 3);
+}
+
+/** One of each group of points that lie within a share of the diagonal of each other. */
+export function distinct(points: readonly Vec3[], share: number): Vec3[] {
+  const bounds = boundsOf(points);
+  const reach = share * length(sizeOf(bounds));
+  // Along a slanted direction, few points are level with each other.
+  const along = (point: Vec3): number => dot(point, [0.36, 0.48, 0.8]);
+  const kept: Vec3[] = [];
+  for (const point of [...new Set(points)].sort((a, b) => along(a) - along(b))) {
+    let i = kept.length - 1;
+    const isLevel = (): boolean => i >= 0 && along(point) - along(kept[i]) <= reach;
+    while (isLevel() && length(subtract(point, kept[i])) > reach) i--;
+    if (!isLevel()) kept.push(point);
+  }
+  return kept;
+}
+
+/** Cutting leaves corners that are doubled, or nearly so. */
+export const hullOfCut = (points: readonly Vec3[]): Polyhedron | undefined => convexHull(distinct(points, 1e-5));
+
+export function clipSolid(solid: Polyhedron, { normal, offset }: Plane): Polyhedron | undefined {
+  if (span(solid, normal)[1] <= offset) return solid;
+  return hullOfCut(solid.faces.flatMap((face) => clipByPlane(cornersOf(solid, face), normal, offset)));
+}

@@ -1,0 +1,127 @@
+import { dirname, join as joinPath } from 'node:path';
+import { Logger, NodeIO, Primitive, type GLTF, type Node } from '@gltf-transform/core';
+import { InputError, isInputError } from '../../model/errors.js';
+import { byAxis } from '../../model/vector.js';
+import { parseJson } from '../json.js';
+import { checkLimit, LIMITS } from '../limits.js';
+import { readBytes } from '../text.js';
+import { checkVertices, submesh, type FileModel, type FileObject, type Mesh } from './mesh.js';
+import { join } from './shells.js';
+
+/** Without these extensions the shapes would be missing or wrong. The others only change the look. */
+const UNREADABLE = /draco|meshopt|instancing/i;
+
+export function parseGlb(bytes: Buffer, path: string): Promise<FileModel> {
+  const length = bytes.length < 20 ? 20 : bytes.readUInt32LE(8);
+  if (length > bytes.length)
+    throw new InputError(`${path}: its header states ${length} bytes, but it holds ${bytes.length}. Export it again.`);
+  const end = 20 + bytes.readUInt32LE(12);
+  return parseGltf(parseJson(bytes.toString('utf8', 20, end), path), path, bytes.subarray(end + 8));
+}
+
+/** Each node with a mesh, where it stands at rest. */
+export async function parseGltf(json: unknown, path: string, binary?: Buffer): Promise<FileModel> {
+  try {
+    const shapes = shapesOnly(json as GLTF.IGLTF, path);
+    const resources = await buffersOf(shapes, path, binary);
+    const io = new NodeIO().setLogger(new Logger(Logger.Verbosity.SILENT));
+    const root = (await io.readJSON({ json: shapes, resources })).getRoot();
+    const nodes: Node[] = [];
+    const scene = root.getDefaultScene() ?? root.listScenes()[0];
+    scene?.traverse((node) => nodes.push(node));
+    const drawn = (scene ? nodes : root.listNodes()).filter((node) => node.getMesh());
+    const primitives = drawn.flatMap((node) => node.getMesh()!.listPrimitives());
+    const counts = primitives.map((one) =>
+      Math.max(one.getAttribute('POSITION')?.getCount() ?? 0, (one.getIndices()?.getCount() ?? 0) / 6),
+    );
+    checkVertices(
+      counts.reduce((sum, count) => sum + count, 0),
+      path,
+    );
+    return { format: 'glTF', objects: drawn.map(objectOf), units: 'm', up: 'y', warnings: [] };
+  } catch (error) {
+    if (isInputError(error)) throw error;
+    throw new InputError(`${path}: it is not valid glTF 2 (${(error as Error).message}). Export it again.`);
+  }
+}
+
+function shapesOnly(json: GLTF.IGLTF, path: string): GLTF.IGLTF {
+  const { asset, scene, scenes, nodes = [], meshes = [], accessors = [], bufferViews, buffers } = json;
+  const unreadable = json.extensionsUsed?.find((name) => UNREADABLE.test(name));
+  if (unreadable)
+    throw new InputError(`${path}: it uses ${unreadable}. Export it again without compression or instancing.`);
+  checkVertices(accessors.reduce((sum, { count }) => sum + Math.abs(count), 0) / 10, path);
+  // A node that is its own ancestor is nested without end.
+  let level = new Set(nodes.keys());
+  for (let depth = 1; level.size > 0; depth++) {
+    checkLimit(depth, LIMITS.nesting, path, 'levels of nesting', 'Flatten its hierarchy, and export it again.');
+    level = new Set([...level].flatMap((i) => nodes[i].children ?? []));
+  }
+  const bare = ({ attributes: { POSITION }, indices, mode }: GLTF.IMeshPrimitive): GLTF.IMeshPrimitive => ({
+    attributes: { POSITION },
+    indices,
+    mode,
+  });
+  return {
+    ...{ asset, scene, scenes, accessors, bufferViews, buffers },
+    nodes: nodes.map(({ camera, skin, weights, extensions, ...node }) => node),
+    meshes: meshes.map(({ name, primitives }) => ({ name, primitives: primitives.map(bare) })),
+  };
+}
+
+/** Reads the buffers, and points the JSON at them. Nothing is fetched from a network. */
+async function buffersOf(
+  json: GLTF.IGLTF,
+  path: string,
+  binary?: Buffer,
+): Promise<Record<string, Uint8Array<ArrayBuffer>>> {
+  const resources: Record<string, Uint8Array<ArrayBuffer>> = {};
+  let total = 0;
+  for (const [i, buffer] of (json.buffers ?? []).entries()) {
+    const { uri } = buffer;
+    if (uri && /^(?!data:)[a-z]{2,}:/i.test(uri))
+      throw new InputError(
+        `${path}: its buffer ${i} is at an address, not in a file beside it. Export it as one GLB file.`,
+      );
+    const embedded = uri?.startsWith('data:') ? Buffer.from(uri.slice(uri.indexOf(',') + 1), 'base64') : undefined;
+    const bytes = uri ? (embedded ?? (await readBytes(joinPath(dirname(path), decodeURIComponent(uri))))) : binary;
+    if (!bytes || bytes.length < buffer.byteLength) {
+      throw new InputError(
+        `${path}: its buffer ${i} should have ${buffer.byteLength} bytes, but has ${bytes?.length ?? 0}. Export it again.`,
+      );
+    }
+    checkLimit((total += bytes.length / 1e6), LIMITS.bytes / 1e6, path, 'MB of buffers', 'Export a part of the model.');
+    resources[(buffer.uri = `buffer${i}`)] = new Uint8Array(bytes);
+  }
+  return resources;
+}
+
+function objectOf(node: Node): FileObject {
+  const m = node.getWorldMatrix();
+  const { vertices, faces } = join(node.getMesh()!.listPrimitives().map(meshOf));
+  const placed = vertices.map(([x, y, z]) => byAxis((i) => m[i] * x + m[4 + i] * y + m[8 + i] * z + m[12 + i]));
+  return {
+    name: node.getName() || node.getParentNode()?.getName() || node.getMesh()!.getName(),
+    meshes: [{ vertices: placed, faces }],
+  };
+}
+
+function meshOf(primitive: Primitive): Mesh {
+  const positions = primitive.getAttribute('POSITION')!;
+  const vertices = Array.from({ length: positions.getCount() }, (_, i) => {
+    const point = positions.getElement(i, [0, 0, 0]);
+    return byAxis((axis) => point[axis]);
+  });
+  const indices = Array.from<number>(primitive.getIndices()?.getArray() ?? vertices.keys());
+  if (indices.some((i) => !vertices[i])) throw new Error('a face names a vertex that it lacks');
+  const { TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN } = Primitive.Mode;
+  const faces = indices.flatMap((last, i) => {
+    const mode = i < 2 ? undefined : primitive.getMode();
+    if (mode === TRIANGLE_FAN) return [[indices[0], indices[i - 1], last]];
+    if (mode === TRIANGLE_STRIP && i % 2 === 1) return [[indices[i - 1], indices[i - 2], last]];
+    return mode === TRIANGLE_STRIP || (mode === TRIANGLES && i % 3 === 2)
+      ? [[indices[i - 2], indices[i - 1], last]]
+      : [];
+  });
+  return submesh(vertices, faces);
+}
