@@ -1,56 +1,16 @@
 import { listSome } from '../model/errors.js';
 import type { Measures, Result } from '../model/result.js';
+import type { Convergence } from '../studies/converge.js';
 import type { Disagreement, Reference } from '../validation/comparison.js';
-import { formatLength, formatNumber, withUnit } from './numbers.js';
+import { errorText, kindName, referencesFor, ROWS, valueIn, valueText, type Row } from './measure-rows.js';
+import { formatNumber } from './numbers.js';
 import { badge, cards, engineColour, engineLabel, html, notice, REFERENCE_COLOURS, table } from './page.js';
-import type { Card, Content, Html } from './page.js';
-
-type Value = number | boolean | string | null | undefined;
+import type { Card, Content, Html, Tone } from './page.js';
 
 interface Labelled {
   readonly label: string;
-  readonly result: Result;
+  readonly result: Result & { readonly unhonoured?: readonly string[]; readonly convergence?: Convergence };
 }
-
-/** A measure, or one entry of a measure that is a list. */
-interface Row {
-  readonly measure: keyof Measures;
-  readonly index?: number;
-  readonly label: string;
-  readonly unit?: string;
-}
-
-const ORDINALS = ['first', 'second', 'third'];
-
-const ROWS: readonly Row[] = [
-  { measure: 'collapseAngle', label: 'Collapse angle', unit: '°' },
-  { measure: 'lastStableAngle', label: 'Last stable angle', unit: '°' },
-  { measure: 'firstCollapseAngle', label: 'First angle to fall', unit: '°' },
-  { measure: 'peakForce', label: 'Peak force', unit: 'N' },
-  { measure: 'collapseDisplacement', label: 'Displacement at collapse', unit: 'm' },
-  { measure: 'collapsed', label: 'Collapsed' },
-  { measure: 'mechanism', label: 'Mechanism' },
-  { measure: 'failureMode', label: 'Failure mode' },
-  { measure: 'fallenMassShare', label: 'Mass fallen', unit: '%' },
-  { measure: 'maxRotation', label: 'Largest rotation', unit: '°' },
-  { measure: 'maxDisplacement', label: 'Largest displacement', unit: 'm' },
-  ...ORDINALS.flatMap((ordinal, index): Row[] => [
-    { measure: 'impactTimes', index, label: `Time of ${ordinal} impact`, unit: 's' },
-    { measure: 'peakRotations', index, label: `Peak after ${ordinal} impact`, unit: '°' },
-  ]),
-];
-
-const KIND_NAMES: Record<Reference['kind'], string> = {
-  theory: 'Theory',
-  laboratory: 'Laboratory',
-  measured: 'Measured',
-  simulation: 'Published simulation',
-  'upper bound': 'Upper bound',
-};
-/** An error is taken against the first of these that there is. */
-const KINDS_BY_WEIGHT: Reference['kind'][] = ['measured', 'laboratory', 'theory', 'simulation', 'upper bound'];
-
-export const kindName = (kind: Reference['kind']): string => KIND_NAMES[kind];
 
 /** The headline figure of each run beside its references, and every warning. */
 export function answer(
@@ -83,15 +43,11 @@ export function answer(
     note: source,
     colour: REFERENCE_COLOURS[kind],
   });
-  const warnings = runs.flatMap(({ label, result: { health } }) =>
-    (health.diverged && !health.warnings.length ? ['The run diverged and stopped early.'] : health.warnings).map(
-      (warning) => notice(health.diverged ? 'bad' : 'warning', html`<strong>${label}:</strong> ${warning}`),
-    ),
-  );
   return html`<section id="answer">
     <h2>${row.label}</h2>
     ${cards([...runs.map(runCard), ...known.slice(0, 2).map(referenceCard)])}
-    ${known.length === 0 && html`<p><small>There is no reference to judge this figure by.</small></p>`} ${warnings}
+    ${known.length === 0 && html`<p><small>There is no reference to judge this figure by.</small></p>`}
+    ${runs.map(noticesOf)}
     ${disagreements.map(({ message }) => notice('warning', html`<strong>The runs disagree.</strong> ${message}`))}
   </section>`;
 }
@@ -128,6 +84,24 @@ export function measuresTable(runs: readonly Labelled[], references: readonly Re
     <p><small>${notes.map((note) => html`${note}<br />`)}</small></p>`;
 }
 
+function noticesOf({ label, result: { health, unhonoured, convergence } }: Labelled): Content {
+  const say = (tone: Tone, text: string): Html => notice(tone, html`<strong>${label}:</strong> ${text}`);
+  const isSilent = health.diverged && health.warnings.length === 0;
+  const steps = convergence?.runs.map(({ step }) => formatNumber(step)).join(', ');
+  return [
+    isSilent && say('bad', 'The run diverged and stopped early.'),
+    health.warnings.map((warning) => say(health.diverged ? 'bad' : 'warning', warning)),
+    !!unhonoured?.length && say('note', `Of the preset’s settings, it cannot honour: ${unhonoured.join('; ')}`),
+    convergence &&
+      (convergence.settled
+        ? say(
+            'good',
+            `The measures settled within ${formatNumber(100 * convergence.tolerance)} %, over steps of ${steps} s.`,
+          )
+        : say('warning', `The measures did not settle over steps of ${steps} s: ${convergence.stopped}`)),
+  ];
+}
+
 function healthBadge({ health }: Result): Content {
   return health.diverged ? badge('bad', 'diverged') : !health.ok && badge('warning', 'check failed');
 }
@@ -145,32 +119,4 @@ function headlineRow(runs: readonly Labelled[], references: readonly Reference[]
   const candidates = (['failureMode', 'maxRotation', 'maxDisplacement'] as const).map(rowOf);
   const referenced = candidates.find((row) => referencesFor(row, references).length);
   return referenced ?? rowOf(rocks ? 'maxRotation' : 'maxDisplacement');
-}
-
-function referencesFor(row: Row, references: readonly Reference[]): Reference[] {
-  return references
-    .filter(({ measure, value }) => measure === row.measure && valueIn(row, value) !== undefined)
-    .sort((a, b) => KINDS_BY_WEIGHT.indexOf(a.kind) - KINDS_BY_WEIGHT.indexOf(b.kind));
-}
-
-function valueIn({ index = 0 }: Row, value: unknown): Value {
-  return (Array.isArray(value) ? value[index] : value) as Value;
-}
-
-function valueText({ unit }: Row, value: Value): string {
-  if (typeof value === 'boolean') return value ? 'yes' : 'no';
-  if (typeof value !== 'number') return value ?? '–';
-  if (unit === 'm') return formatLength(value);
-  if (unit === '°') return withUnit(formatNumber(Number(value.toFixed(3)), 6), unit);
-  return withUnit(unit === '%' ? formatNumber(100 * value, 3) : formatNumber(value), unit);
-}
-
-function errorText(row: Row, value: Value, reference: Reference | undefined): string {
-  const expected = valueIn(row, reference?.value);
-  if (expected === undefined || value === undefined || value === null) return '';
-  if (typeof value !== 'number' || typeof expected !== 'number') return value === expected ? 'agrees' : 'differs';
-  const sign = value < expected ? '−' : '+';
-  const error = Math.abs(value - expected);
-  if (row.measure.endsWith('Angle') || expected === 0) return sign + valueText(row, error);
-  return sign + withUnit(((100 * error) / Math.abs(expected)).toFixed(2), '%');
 }

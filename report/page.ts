@@ -1,10 +1,10 @@
 import { engineColour } from './colours.js';
-import { html, trusted, type Content, type Html } from './html.js';
+import { html, swatch, trusted, type Content, type Html } from './html.js';
 import { formatNumber } from './numbers.js';
 import { STYLE } from './style.js';
 
 export { engineColour, PALETTE, REFERENCE_COLOURS } from './colours.js';
-export { html, trusted, type Content, type Html } from './html.js';
+export { html, swatch, trusted, type Content, type Html } from './html.js';
 export { formatNumber, withUnit } from './numbers.js';
 
 export type Tone = 'note' | 'good' | 'warning' | 'bad';
@@ -72,8 +72,6 @@ export function notice(tone: Tone, ...content: Content[]): Html {
 
 /** A word in a table, such as "pass" or "miss". */
 export const badge = (tone: Tone, text: string): Html => html`<span class="badge ${tone}">${text}</span>`;
-
-export const swatch = (colour: string): Html => html`<span class="swatch" style="background: ${colour}"></span>`;
 
 /** A label beside its engine's colour. */
 export const engineLabel = (engine: string, label = engine): Html => html`${swatch(engineColour(engine))}${label}`;

@@ -1,6 +1,6 @@
 import { columnOf, type History, type Result } from '../model/result.js';
 import type { Reference, ReferenceCurve } from '../validation/comparison.js';
-import { kindName } from './answer.js';
+import { kindName } from './measure-rows.js';
 import type { Axis } from './axis.js';
 import { engineColour, REFERENCE_COLOURS } from './colours.js';
 import type { Dash, LineChart, Rule, Series } from './line-chart.js';

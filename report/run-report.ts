@@ -2,9 +2,12 @@ import type { Recording } from '../model/recording.js';
 import type { Disagreement, Reference, ReferenceCurve } from '../validation/comparison.js';
 import { answer, measuresTable } from './answer.js';
 import { lineChart } from './line-chart.js';
-import { figure, figures, page, section } from './page.js';
+import { html, page, section, trusted } from './page.js';
 import { healthTable, howToRepeat, summaryOf } from './repeat.js';
-import { runCharts, type ChartedRun } from './run-charts.js';
+import { replayScripts, replaySection } from './replay/markup.js';
+import { RUN_STYLE } from './replay/style.js';
+import { runCharts, strokeOf, type ChartedRun } from './run-charts.js';
+import { buildStage } from './stage/build-stage.js';
 
 export interface ReportedRun extends ChartedRun {
   /** Without one, the run has no replay. */
@@ -32,16 +35,28 @@ export async function runReport({
   command,
 }: RunReport): Promise<string> {
   const charts = runCharts(runs, references, curves);
+  const recorded = runs.flatMap(({ label, result, recording }, i) =>
+    recording?.times.length ? { label, ...strokeOf(runs, i), recording, parts: result.measures.parts ?? [] } : [],
+  );
+  const stage = recorded.length > 0 && buildStage(runs[0].result.experiment);
+  // The replay is compressed on another thread while the rest is written.
+  const scripts = stage && replayScripts(stage, recorded, charts);
+  const drawn = charts.map(
+    (chart) => html`<figure class="${chart.wide && stage && 'wide'}">${trusted(lineChart(chart))}</figure>`,
+  );
   const health = healthTable(runs);
   return page({
     title,
     subtitle: summaryOf(runs[0].result),
+    style: RUN_STYLE,
     body: [
       answer(runs, references, disagreements),
-      section('Curves', figures(charts.map((chart) => figure(lineChart(chart))))),
+      stage && replaySection(stage, recorded),
+      charts.length > 0 && section('Curves', html`<div id="curves" class="figures">${drawn}</div>`),
       section('All measures', measuresTable(runs, references)),
       health && section('Health checks', health),
       section('To repeat this run', howToRepeat(runs, command)),
+      await scripts,
     ],
   });
 }

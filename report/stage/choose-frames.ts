@@ -28,3 +28,9 @@ export function chooseFrames(progress: readonly number[], count: number): number
   }
   return [...chosen, progress.length - 1];
 }
+
+/** The start, the end, and between them mostly the early part of the motion, where a mechanism is still clear. */
+export function tellingFrames(frames: readonly ArrayLike<number>[], count: number): number[] {
+  const progress = travelShares(frames).map((share) => share ** 0.7);
+  return chooseFrames(progress, count);
+}

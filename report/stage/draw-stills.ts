@@ -1,13 +1,12 @@
 import { boundsOf, sizeOf } from '../../model/bounds.js';
 import { place, type Polyhedron } from '../../model/polyhedron.js';
-import type { Recording } from '../../model/recording.js';
 import { composePoses, fromAxes, inverse, transform, type Pose } from '../../model/rotation.js';
 import { cross, dot, normalize, scale, subtract, UP, ZERO } from '../../model/vector.js';
 import { pixel } from '../axis.js';
 import { mix } from '../colours.js';
 import { shorten, svg, svgDocument, trusted, type Html } from '../html.js';
 import { formatLength } from '../numbers.js';
-import { chooseFrames, travelShares } from './choose-frames.js';
+import { tellingFrames } from './choose-frames.js';
 import { centreOf, cornersInSight, tablePose, tableTop, towardEye, usualViewpoint, type Viewpoint } from './framing.js';
 import { paintingOrder, type Patch } from './hide-faces.js';
 import { darkestDisplacement, displacementColour, FIXED_COLOUR, TABLE_COLOUR } from './paint.js';
@@ -27,27 +26,24 @@ export interface Layout {
   readonly viewpoint?: Viewpoint;
 }
 
-type Frames = Pick<Recording, 'times' | 'tilts' | 'poses'>;
+interface Frames {
+  readonly times: readonly number[];
+  readonly tilts: readonly number[];
+  readonly poses: readonly ArrayLike<number>[];
+}
 
 const CAPTION_HEIGHT = 22;
 const KEY_HEIGHT = 24;
 const MARGIN = 8;
 const LIGHT = normalize([-0.35, 0.75, 0.6]);
 
-export function instantLabel(time: number, tilt: number, isTilt: boolean): string {
-  return `${isTilt ? `tilt ${tilt.toFixed(2)}° · ` : ''}${time.toFixed(2)} s`;
-}
-
 export function shotOf({ times, tilts, poses }: Frames, frame: number): Shot {
-  const caption = instantLabel(times[frame], tilts[frame], tilts.some(Boolean));
+  const caption = `${tilts.some(Boolean) ? `tilt ${tilts[frame].toFixed(2)}° · ` : ''}${times[frame].toFixed(2)} s`;
   return { poses: poses[frame], tilt: tilts[frame], caption };
 }
 
-/** The start, the end, and between them mostly the early part of the motion, where a mechanism is still clear. */
-export function tellingShots(frames: Frames, count: number): Shot[] {
-  const progress = travelShares(frames.poses).map((share) => share ** 0.7);
-  return chooseFrames(progress, count).map((frame) => shotOf(frames, frame));
-}
+export const tellingShots = (frames: Frames, count: number): Shot[] =>
+  tellingFrames(frames.poses, count).map((frame) => shotOf(frames, frame));
 
 /** Frames in a grid, all at one scale and from one viewpoint, coloured by displacement. */
 export function drawStills(stage: Stage, shots: readonly Shot[], layout: Layout): string {

@@ -23,6 +23,8 @@ export function towardEye({ azimuth, elevation }: Viewpoint): Vec3 {
   return [Math.cos(turn) * Math.cos(rise), Math.sin(turn) * Math.cos(rise), Math.sin(rise)];
 }
 
+export const extentOf = ({ bounds }: Stage): number => Math.max(...sizeOf(bounds));
+
 export const centreOf = ({ min, max }: Bounds): Vec3 => mean([min, max]);
 
 /** Runs are in the ground's frame. This puts that frame in the room, turned about the middle of the structure's base. */
@@ -34,7 +36,7 @@ export function tablePose({ azimuth, bounds }: Stage, tilt: number): Pose {
 
 /** The corners of the blocks, but for those that have gone so far that to show them would shrink the rest to nothing. */
 export function cornersInSight(stage: Stage, poses: ArrayLike<number>): Vec3[] {
-  const reach = grow(stage.bounds, Math.max(...sizeOf(stage.bounds), stage.bounds.max[2]));
+  const reach = grow(stage.bounds, Math.max(extentOf(stage), stage.bounds.max[2]));
   return stage.blocks.flatMap(({ pieces }, block) => {
     const pose = poseOf(poses, block);
     if (!pose.position.every((x, axis) => x >= reach.min[axis] && x <= reach.max[axis])) return [];
@@ -43,8 +45,8 @@ export function cornersInSight(stage: Stage, poses: ArrayLike<number>): Vec3[] {
 }
 
 /** A slab that stands for the ground, wide enough for the structure and for these corners. */
-export function tableTop({ bounds }: Stage, corners: readonly Vec3[]): Polyhedron {
-  const extent = Math.max(...sizeOf(bounds));
+export function tableTop(stage: Stage, corners: readonly Vec3[]): Polyhedron {
+  const [{ bounds }, extent] = [stage, extentOf(stage)];
   const footprint = grow(boundsOf([bounds.min, bounds.max, ...corners]), 0.14 * extent);
   const depth = 0.025 * extent;
   const [size, centre] = [sizeOf(footprint), centreOf(footprint)];

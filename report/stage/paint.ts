@@ -1,5 +1,5 @@
-import { sizeOf } from '../../model/bounds.js';
 import { mix, PALETTE, rampColour } from '../colours.js';
+import { extentOf } from './framing.js';
 import { distanceMoved, type Stage } from './stage.js';
 
 export const TABLE_COLOUR = '#dfe3e9';
@@ -25,5 +25,5 @@ export function darkestDisplacement(stage: Stage, frames: readonly ArrayLike<num
       if (moved > largest) largest = moved;
     }
   }
-  return Number(Math.min(largest, Math.max(...sizeOf(stage.bounds))).toPrecision(2));
+  return Number(Math.min(largest, extentOf(stage)).toPrecision(2));
 }

@@ -1,0 +1,104 @@
+import { Color, DoubleSide, Float32BufferAttribute, Group, InstancedMesh, Matrix4, Mesh, Plane } from 'three';
+import { Quaternion, Vector3, type Raycaster } from 'three';
+import { clipByPlane } from '../../model/polygon.js';
+import { place, type Polyhedron } from '../../model/polyhedron.js';
+import type { Pose } from '../../model/rotation.js';
+import { addScaled, dot, length, tangents, type Vec3 } from '../../model/vector.js';
+import type { Stage } from '../stage/stage.js';
+import { outlinedMaterial, polygonGeometry, solidGeometry } from './faces.js';
+
+/** All beyond normal · point = offset is cut away. In the ground's frame. */
+export interface Section {
+  readonly normal: Vec3;
+  readonly offset: number;
+}
+
+interface Piece {
+  readonly block: number;
+  readonly material: number;
+}
+
+/** Each shape is a draw call, and its shadow a second. */
+const MOST_SHAPES_WITH_SHADOWS = 300;
+const UNIT = new Vector3(1, 1, 1);
+
+/** The blocks of one run: an instanced mesh for each shape, and the faces that a section lays open. */
+export class Blocks extends Group {
+  private readonly plane = new Plane();
+  private readonly material = outlinedMaterial({ clipShadows: true });
+  private readonly shapes: { solid: Polyhedron; radius: number; pieces: Piece[]; mesh: InstancedMesh }[];
+  private readonly cutFaces = new Mesh(polygonGeometry([]), outlinedMaterial({ vertexColors: true, side: DoubleSide }));
+  /** For each triangle of `cutFaces`. */
+  private cutBlocks: number[] = [];
+
+  constructor(stage: Stage) {
+    super();
+    const pieces = stage.solids.map((): Piece[] => []);
+    stage.blocks.forEach((own, block) =>
+      own.pieces.forEach(({ solid, material }) => pieces[solid].push({ block, material })),
+    );
+    this.shapes = stage.solids.map((solid, i) => {
+      const mesh = new InstancedMesh(solidGeometry(solid), this.material, pieces[i].length);
+      mesh.castShadow = stage.solids.length <= MOST_SHAPES_WITH_SHADOWS;
+      mesh.frustumCulled = false;
+      this.add(mesh);
+      return { solid, radius: Math.max(...solid.vertices.map(length)), pieces: pieces[i], mesh };
+    });
+    this.add(this.cutFaces);
+  }
+
+  show(poses: readonly Pose[], colourOf: (piece: Piece) => string, section: Section | undefined): void {
+    const [matrix, position, rotation, colour] = [new Matrix4(), new Vector3(), new Quaternion(), new Color()];
+    for (const { pieces, mesh } of this.shapes) {
+      pieces.forEach((piece, i) => {
+        const pose = poses[piece.block];
+        mesh.setMatrixAt(i, matrix.compose(position.set(...pose.position), rotation.set(...pose.rotation), UNIT));
+        mesh.setColorAt(i, colour.set(colourOf(piece)));
+      });
+      mesh.instanceMatrix.needsUpdate = mesh.instanceColor!.needsUpdate = true;
+    }
+    this.material.clippingPlanes = section ? [this.plane] : null;
+    this.cutFaces.visible = section !== undefined;
+    if (section) this.cut(poses, colourOf, section);
+  }
+
+  /** The nearest block on a ray, of what the section has left. */
+  blockOn(ray: Raycaster): number | undefined {
+    for (const { mesh } of this.shapes) mesh.computeBoundingSphere();
+    const isCut = this.cutFaces.visible;
+    for (const { object, instanceId, faceIndex, point } of ray.intersectObjects(this.children)) {
+      const shape = this.shapes.find(({ mesh }) => mesh === object);
+      if (!shape && isCut) return this.cutBlocks[faceIndex!];
+      if (shape && (!isCut || this.plane.distanceToPoint(point) >= 0)) return shape.pieces[instanceId!].block;
+    }
+    return undefined;
+  }
+
+  private cut(poses: readonly Pose[], colourOf: (piece: Piece) => string, section: Section): void {
+    const { normal, offset } = section;
+    this.updateWorldMatrix(true, false);
+    this.plane.set(new Vector3(...normal).negate(), offset).applyMatrix4(this.matrixWorld);
+    const faces = this.shapes.flatMap(({ solid, radius, pieces }) =>
+      pieces.flatMap((piece) => {
+        const corners = crossSection(solid, radius, poses[piece.block], section);
+        return corners.length < 3 ? [] : { corners, normal, piece };
+      }),
+    );
+    const colours = faces.flatMap(({ corners, piece }) => {
+      const colour = new Color(colourOf(piece)).multiplyScalar(0.6).toArray();
+      return corners.flatMap(() => [...colour, ...colour, ...colour]);
+    });
+    this.cutBlocks = faces.flatMap(({ corners, piece }) => corners.map(() => piece.block));
+    this.cutFaces.geometry.dispose();
+    this.cutFaces.geometry = polygonGeometry(faces).setAttribute('color', new Float32BufferAttribute(colours, 3));
+  }
+}
+
+function crossSection(solid: Polyhedron, radius: number, pose: Pose, { normal, offset }: Section): Vec3[] {
+  const height = dot(normal, pose.position) - offset;
+  if (Math.abs(height) > radius) return [];
+  const centre = addScaled(pose.position, normal, -height);
+  const [u, v] = tangents(normal);
+  const diamond = [u, v, u, v].map((axis, i) => addScaled(centre, axis, (i < 2 ? 2 : -2) * radius));
+  return place(solid, pose).faces.reduce((kept, face) => clipByPlane(kept, face.normal, face.offset), diamond);
+}

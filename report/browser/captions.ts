@@ -1,0 +1,74 @@
+import { length, toDegrees } from '../../model/vector.js';
+import { RAMP } from '../colours.js';
+import { html, swatch, type Content, type Html } from '../html.js';
+import { formatLength, formatNumber, lengthUnit } from '../numbers.js';
+import type { Replay, Track } from '../replay/decode.js';
+import type { RunChart } from '../run-charts.js';
+import { FIXED_COLOUR, materialColour, partColour, STANDING_COLOUR } from '../stage/paint.js';
+import { distanceMoved, poseOf } from '../stage/stage.js';
+import { ARROW_COLOUR } from './arrows.js';
+import { PICKED_COLOUR, type Look } from './pane.js';
+import { turnBetween } from './poses.js';
+
+const MOST_PARTS_NAMED = 4;
+
+const entry = (colour: string, text: string): Html => html`<span>${swatch(colour)}${text}</span>`;
+
+/** What the colours and the arrows mean. */
+export function keyOf({ stage, tracks }: Replay, { colouring, darkest, magnification, forces }: Look): Content {
+  const ramp = html`<span class="ramp" style="background: linear-gradient(90deg, ${RAMP.join()})"></span>`;
+  const colours = {
+    displacement: html`<span>Displacement 0${ramp}${formatLength(darkest)}, by square root</span>`,
+    material: stage.materials.map((name, i) => entry(materialColour(i), name)),
+    part: entry(STANDING_COLOUR, 'in no moving part; the parts are named by their share of the mass'),
+  };
+  const normalOnly = tracks.filter((track) => track.forces === 'normal only').map(({ label }) => label);
+  const arrows =
+    `An arrow half as long as the structure is its weight, ${formatNumber(stage.weight, 3)} N; longer ones are cut short.` +
+    (normalOnly.length
+      ? ` Friction is left out on ${normalOnly.join(' and ')}, where the engine does not report it.`
+      : '');
+  return [
+    colours[colouring],
+    colouring !== 'material' && stage.blocks.some(({ free }) => !free) && entry(FIXED_COLOUR, 'fixed or driven'),
+    magnification > 1 && html`<span><strong>Motion is magnified ${magnification} times.</strong></span>`,
+    forces && entry(ARROW_COLOUR, arrows),
+  ];
+}
+
+export function partsOf({ parts }: Track): Content {
+  const rest = parts.length - MOST_PARTS_NAMED;
+  return [
+    parts.slice(0, MOST_PARTS_NAMED).map(({ label }, i) => entry(partColour(i), label)),
+    rest > 0 && `and ${rest} more`,
+  ];
+}
+
+export function blockHeading({ stage }: Replay, block: number): Html {
+  const { name, pieces } = stage.blocks[block];
+  const materials = [...new Set(pieces.map(({ material }) => stage.materials[material]))].join(', ');
+  return html`<h3>${swatch(PICKED_COLOUR)}${name} <small>${materials}</small></h3>`;
+}
+
+/** How far one block has moved and turned in each run. */
+export function blockCharts({ stage, tracks }: Replay, block: number): RunChart[] {
+  const upright = poseOf(stage.upright, block);
+  const chart = (label: string, unit: string, valueOf: (poses: Float32Array) => number): RunChart => ({
+    x: { label: 'Time', unit: 's' },
+    y: { label, unit },
+    series: tracks.map(({ label, colour, dash, times, poses }) => ({
+      label,
+      colour,
+      dash,
+      x: times,
+      y: poses.map(valueOf),
+      followsClock: true,
+    })),
+  });
+  const moved = (poses: Float32Array): number => distanceMoved(stage.upright, poses, block);
+  const { unit, perMetre } = lengthUnit(Math.max(...tracks.flatMap(({ poses }) => poses.map(moved))));
+  return [
+    chart('Distance moved', unit, (poses) => perMetre * moved(poses)),
+    chart('Angle turned', '°', (poses) => toDegrees(length(turnBetween(upright, poseOf(poses, block))))),
+  ];
+}

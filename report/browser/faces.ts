@@ -1,0 +1,45 @@
+import { BufferGeometry, Float32BufferAttribute, MeshLambertMaterial, type MeshLambertMaterialParameters } from 'three';
+import { cornersOf, type Polyhedron } from '../../model/polyhedron.js';
+import { mean, type Vec3 } from '../../model/vector.js';
+
+export interface Polygon {
+  readonly corners: readonly Vec3[];
+  readonly normal: Vec3;
+}
+
+/** One triangle for each side of each polygon, fanned from its centre. `inset` is 0 on the sides and 1 at the centre. */
+export function polygonGeometry(polygons: readonly Polygon[]): BufferGeometry {
+  const [positions, normals, insets]: number[][] = [[], [], []];
+  for (const { corners, normal } of polygons) {
+    const centre = mean(corners);
+    corners.forEach((corner, i) => {
+      positions.push(...centre, ...corner, ...corners[(i + 1) % corners.length]);
+      normals.push(...normal, ...normal, ...normal);
+      insets.push(1, 0, 0);
+    });
+  }
+  return new BufferGeometry()
+    .setAttribute('position', new Float32BufferAttribute(positions, 3))
+    .setAttribute('normal', new Float32BufferAttribute(normals, 3))
+    .setAttribute('inset', new Float32BufferAttribute(insets, 1));
+}
+
+export const solidGeometry = (solid: Polyhedron): BufferGeometry =>
+  polygonGeometry(solid.faces.map((face) => ({ corners: cornersOf(solid, face), normal: face.normal })));
+
+/** Draws each polygon's sides as it fills it, since lines cannot be instanced with the blocks. */
+export function outlinedMaterial(parameters: MeshLambertMaterialParameters = {}): MeshLambertMaterial {
+  const material = new MeshLambertMaterial(parameters);
+  material.onBeforeCompile = (shader) => {
+    shader.vertexShader = shader.vertexShader.replace(
+      'void main() {',
+      'attribute float inset; varying float vInset; void main() { vInset = inset;',
+    );
+    shader.fragmentShader = `varying float vInset;\n${shader.fragmentShader}`.replace(
+      '#include <dithering_fragment>',
+      `float pixels = vInset / max(length(vec2(dFdx(vInset), dFdy(vInset))), 1e-6);
+       gl_FragColor.rgb *= mix(0.5, 1.0, smoothstep(0.15, ${(0.95 * Math.sqrt(devicePixelRatio)).toFixed(2)}, pixels));`,
+    );
+  };
+  return material;
+}

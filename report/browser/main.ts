@@ -1,0 +1,54 @@
+import { html, swatch, trusted } from '../html.js';
+import { decodeReplay, type Replay } from '../replay/decode.js';
+import { drawStills, tellingShots } from '../stage/draw-stills.js';
+import { Clock } from './clock.js';
+import { byId, fill } from './dom.js';
+import { LiveCharts } from './live-charts.js';
+import { startPlayer } from './player.js';
+
+const STILLS = 4;
+
+function showStills({ stage, tracks }: Replay, columns: number): void {
+  const sequences = tracks.map((track) => {
+    const picture = drawStills(stage, tellingShots(track, STILLS), { width: columns > 2 ? 255 : 190, columns });
+    return html`<figure>
+      <figcaption>${swatch(track.colour)}${track.label}</figcaption>
+      ${trusted(picture)}
+    </figure>`;
+  });
+  fill(byId('stills'), sequences);
+}
+
+function start(replay: Replay): void {
+  const { tracks } = replay;
+  const clock = new Clock(
+    Math.min(...tracks.map(({ times }) => times[0])),
+    Math.max(...tracks.map(({ times }) => times.at(-1)!)),
+  );
+  const charts = new LiveCharts(clock);
+  document.querySelectorAll<HTMLElement>('#curves figure').forEach((figure, i) => charts.add(figure, replay.charts[i]));
+
+  const context = document
+    .querySelector('canvas')!
+    .getContext('webgl2', { antialias: true, preserveDrawingBuffer: true });
+  if (context) startPlayer(replay, context, clock, charts);
+  else {
+    byId('stills').classList.add('shown');
+    byId('stills').insertAdjacentHTML(
+      'beforebegin',
+      '<p><small>This browser has no WebGL, so here are stills.</small></p>',
+    );
+    showStills(replay, innerWidth < 640 ? 2 : STILLS);
+  }
+
+  const setPrinting = (printing: boolean): void => {
+    if (printing && !byId('stills').hasChildNodes()) showStills(replay, STILLS);
+    for (const details of document.querySelectorAll('details')) details.open = printing;
+    charts.setPrinting(printing);
+  };
+  addEventListener('beforeprint', () => setPrinting(true));
+  addEventListener('afterprint', () => setPrinting(false));
+  matchMedia('print').addEventListener('change', ({ matches }) => setPrinting(matches));
+}
+
+void decodeReplay(byId('replay').textContent).then(start);

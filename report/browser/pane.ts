@@ -1,0 +1,97 @@
+import { AmbientLight, Color, DirectionalLight, Group, Mesh, Scene } from 'three';
+import type { Polyhedron } from '../../model/polyhedron.js';
+import { add, addScaled, length, subtract, ZERO, type Vec3 } from '../../model/vector.js';
+import type { Track } from '../replay/decode.js';
+import { centreOf, extentOf, tablePose, towardEye, usualViewpoint } from '../stage/framing.js';
+import { displacementColour, FIXED_COLOUR, materialColour, partColour } from '../stage/paint.js';
+import { STANDING_COLOUR, TABLE_COLOUR } from '../stage/paint.js';
+import { poseOf, type Stage } from '../stage/stage.js';
+import { Arrows } from './arrows.js';
+import { Blocks, type Section } from './blocks.js';
+import { locate, valueAt } from './clock.js';
+import { outlinedMaterial, solidGeometry } from './faces.js';
+import { poseAt, towards } from './poses.js';
+
+/** How the reader has chosen to see the blocks. */
+export interface Look {
+  readonly colouring: 'displacement' | 'material' | 'part';
+  /** The displacement that gets the darkest colour, m. */
+  readonly darkest: number;
+  readonly magnification: number;
+  readonly forces: boolean;
+  /** Across an axis, at a share of the way through the blocks. */
+  readonly cut?: { readonly axis: number; readonly share: number };
+  readonly picked?: number;
+}
+
+export const PICKED_COLOUR = '#18c5d9';
+const BACKGROUND = '#f5f6f8';
+
+/** One run's scene. */
+export class Pane {
+  readonly scene = new Scene();
+  readonly blocks: Blocks;
+  private readonly table = new Group();
+  private readonly arrows: Arrows;
+  private readonly partOf: ReadonlyMap<number, number>;
+  /** A record that drifts would carry the table out of sight, so the camera rides with it. */
+  private readonly ridesTable: boolean;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly track: Track,
+    tableTop: Polyhedron | undefined,
+  ) {
+    this.blocks = new Blocks(stage);
+    this.arrows = new Arrows(stage, Math.max(1, ...track.contacts.map((contacts) => contacts.length)));
+    this.partOf = new Map(track.parts.flatMap(({ blocks }, part) => blocks.map((block) => [block, part])));
+    this.ridesTable = track.groundDisplacements.some((moved) => length(moved) > 0.4 * extentOf(stage));
+    this.table.add(this.blocks, this.arrows);
+    if (tableTop) {
+      const slab = new Mesh(solidGeometry(tableTop), outlinedMaterial({ color: TABLE_COLOUR }));
+      this.table.add(Object.assign(slab, { receiveShadow: true }));
+    }
+    const sun = sunOver(stage);
+    this.scene.add(this.table, new AmbientLight('#fff', 1.75), sun, sun.target);
+    this.scene.background = new Color(BACKGROUND);
+  }
+
+  show(time: number, look: Look, section: Section | undefined): void {
+    const { stage, track } = this;
+    const { before, after, share } = locate(track.times, time);
+    const [from, to] = [track.groundDisplacements[before], track.groundDisplacements[after]];
+    const shaken: Vec3 = this.ridesTable ? ZERO : addScaled(from, subtract(to, from), share);
+    const { position, rotation } = tablePose(stage, valueAt(track.times, track.tilts, time));
+    this.table.position.set(...add(position, shaken));
+    this.table.quaternion.set(...rotation);
+
+    const now = poseAt(track, time);
+    const moves = stage.blocks.map((_, block) => [poseOf(stage.upright, block), now(block)] as const);
+    const colourOf = ({ block, material }: { block: number; material: number }): string => {
+      if (block === look.picked) return PICKED_COLOUR;
+      if (look.colouring === 'material') return materialColour(material);
+      if (!stage.blocks[block].free) return FIXED_COLOUR;
+      if (look.colouring === 'part')
+        return this.partOf.has(block) ? partColour(this.partOf.get(block)!) : STANDING_COLOUR;
+      return displacementColour(length(subtract(moves[block][1].position, moves[block][0].position)), look.darkest);
+    };
+    const poses = moves.map(([upright, pose]) => towards(upright, pose, look.magnification));
+    this.blocks.show(poses, colourOf, section);
+    this.arrows.show(look.forces ? track.contacts[share < 0.5 ? before : after] : []);
+  }
+}
+
+/** Over the viewer's left shoulder. */
+function sunOver(stage: Stage): DirectionalLight {
+  const [centre, reach] = [centreOf(stage.bounds), 2 * Math.max(extentOf(stage), stage.bounds.max[2])];
+  const sun = new DirectionalLight('#fff', 1.65);
+  const direction = towardEye({ azimuth: usualViewpoint(stage).azimuth - 25, elevation: 52 });
+  sun.position.set(...addScaled(centre, direction, reach));
+  sun.target.position.set(...centre);
+  sun.castShadow = true;
+  sun.shadow.intensity = 0.55;
+  sun.shadow.mapSize.set(1024, 1024);
+  const half = reach / 1.5;
+  Object.assign(sun.shadow.camera, { left: -half, right: half, bottom: -half, top: half, near: 0, far: 2 * reach });
+  return sun;
+}

@@ -1,0 +1,93 @@
+import { html } from '../html.js';
+import type { Replay } from '../replay/decode.js';
+import { darkestDisplacement } from '../stage/paint.js';
+import { blockCharts, blockHeading, keyOf, partsOf } from './captions.js';
+import { valueAt, type Clock } from './clock.js';
+import { byId, fill } from './dom.js';
+import { listenToKeys } from './keys.js';
+import type { LiveCharts } from './live-charts.js';
+import type { Look } from './pane.js';
+import { Viewer } from './viewer.js';
+
+/** A press that moves farther than this is a drag, and no click, px. */
+const CLICK_REACH = 5;
+
+/** Ties the controls to the clock and the picture. */
+export function startPlayer(replay: Replay, context: WebGL2RenderingContext, clock: Clock, charts: LiveCharts): void {
+  const { stage, tracks } = replay;
+  const view = byId('view');
+  byId('player').hidden = false;
+  const viewer = new Viewer(replay, view, context);
+  const [scrub, speed, colouring, magnify, section, cut, forces] = [
+    'scrub',
+    'speed',
+    'colouring',
+    'magnify',
+    'section',
+    'cut',
+    'forces',
+  ].map(byId<HTMLInputElement>);
+  const darkest = darkestDisplacement(
+    stage,
+    tracks.flatMap(({ poses }) => poses),
+  );
+  let picked: number | undefined;
+  let look: Look;
+
+  const readOptions = (): void => {
+    const [axis, magnification] = [Number(section.value), Number(magnify.value)];
+    look = {
+      colouring: colouring.value as Look['colouring'],
+      darkest: darkest / magnification,
+      magnification,
+      forces: forces.checked,
+      cut: axis < 0 ? undefined : { axis, share: Number(cut.value) },
+      picked,
+    };
+    clock.speed = Number(speed.value);
+    cut.hidden = !look.cut;
+    fill(byId('key'), keyOf(replay, look));
+    view.querySelectorAll('.parts').forEach((key, i) => fill(key, look.colouring === 'part' && partsOf(tracks[i])));
+    viewer.show(clock.time, look);
+  };
+  readOptions();
+  document.querySelector('.options')!.addEventListener('input', readOptions);
+
+  Object.assign(scrub, { min: clock.start, max: clock.end });
+  scrub.addEventListener('input', () => clock.seek(Number(scrub.value)));
+  byId('play').addEventListener('click', () => clock.toggle());
+  byId('reset').addEventListener('click', () => viewer.resetView());
+  listenToKeys(clock, viewer);
+  clock.watch(() => {
+    scrub.value = String(clock.time);
+    byId('time').textContent = `${clock.time.toFixed(2)} s`;
+    byId('play').textContent = clock.playing ? 'Pause' : 'Play';
+    view.querySelectorAll('.instant').forEach((instant, i) => {
+      const { times, tilts } = tracks[i];
+      const tilt = tilts.some(Boolean) && `tilt ${valueAt(times, tilts, clock.time).toFixed(2)}°`;
+      const isOver = clock.time > times.at(-1)! + 0.01;
+      instant.textContent = [tilt, isOver && `ended at ${times.at(-1)!.toFixed(2)} s`].filter(Boolean).join(' · ');
+    });
+    viewer.show(clock.time, look);
+  });
+
+  let press = { clientX: 0, clientY: 0 };
+  view.addEventListener('pointerdown', (event) => (press = event));
+  view.addEventListener('click', (event) => {
+    if (Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > CLICK_REACH) return;
+    picked = viewer.blockAt(event);
+    readOptions();
+    describeBlock(replay, picked, charts);
+  });
+}
+
+function describeBlock(replay: Replay, block: number | undefined, charts: LiveCharts): void {
+  const panel = byId('picked');
+  if (block === undefined) return fill(panel, false);
+  const own = blockCharts(replay, block);
+  fill(panel, [
+    blockHeading(replay, block),
+    html`<div class="figures">${own.map(() => html`<figure></figure>`)}</div>`,
+  ]);
+  panel.querySelectorAll('figure').forEach((figure, i) => charts.add(figure, own[i]));
+}

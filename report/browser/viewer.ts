@@ -1,0 +1,160 @@
+import { PerspectiveCamera, Raycaster, Vector2, Vector3, WebGLRenderer } from 'three';
+import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
+import { boundsOf, type Bounds } from '../../model/bounds.js';
+import { transform } from '../../model/rotation.js';
+import { AXES, cross, dot, normalize, scale, subtract, toRadians, UP, type Vec3 } from '../../model/vector.js';
+import type { Replay } from '../replay/decode.js';
+import { tellingFrames } from '../stage/choose-frames.js';
+import { centreOf, cornersInSight, tablePose, tableTop, towardEye, usualViewpoint } from '../stage/framing.js';
+import type { Section } from './blocks.js';
+import { Pane, type Look } from './pane.js';
+
+const FIELD_OF_VIEW = 22;
+/** The share of a pane that the blocks and the table take at first. */
+const FILL = 0.88;
+const FRAMES_FITTED = 5;
+
+/** Draws every run on one canvas, each behind its own element, from one camera. */
+export class Viewer {
+  private readonly renderer: WebGLRenderer;
+  private readonly camera = new PerspectiveCamera(FIELD_OF_VIEW);
+  private readonly controls: OrbitControls;
+  private readonly panes: Pane[];
+  private readonly frames: HTMLElement[];
+  /** What the camera must see, in the room; and how far the blocks go, in the ground's frame. */
+  private readonly seen: Vec3[];
+  private readonly reach: Bounds;
+  private wanted: { time: number; look: Look } | undefined;
+  private isWaiting = false;
+
+  constructor(
+    private readonly replay: Replay,
+    private readonly element: HTMLElement,
+    context: WebGL2RenderingContext,
+  ) {
+    const { stage, tracks } = replay;
+    const shots = tracks.flatMap(({ poses, tilts }) =>
+      tellingFrames(poses, FRAMES_FITTED).map((frame) => ({
+        corners: cornersInSight(stage, poses[frame]),
+        table: tablePose(stage, tilts[frame]),
+      })),
+    );
+    const corners = shots.flatMap((shot) => shot.corners);
+    const top = stage.hasGround ? tableTop(stage, corners) : undefined;
+    const always = top?.vertices ?? [stage.bounds.min, stage.bounds.max];
+    this.seen = shots.flatMap((shot) => [...shot.corners, ...always].map((point) => transform(shot.table, point)));
+    this.reach = boundsOf([stage.bounds.min, stage.bounds.max, ...corners]);
+    this.panes = tracks.map((track) => new Pane(stage, track, top));
+    this.frames = [...element.querySelectorAll<HTMLElement>('.pane')];
+
+    this.renderer = new WebGLRenderer({ canvas: context.canvas, context });
+    this.renderer.localClippingEnabled = this.renderer.shadowMap.enabled = true;
+    this.camera.up.set(...UP);
+    this.controls = new OrbitControls(this.camera, element);
+    this.controls.addEventListener('change', () => this.drawSoon());
+    // Until the reader turns to the picture, the wheel belongs to the page.
+    this.controls.enableZoom = false;
+    element.addEventListener('pointerdown', () => element.focus({ preventScroll: true }));
+    element.addEventListener('focus', () => (this.controls.enableZoom = true));
+    element.addEventListener('blur', () => (this.controls.enableZoom = false));
+    context.canvas.addEventListener('webglcontextrestored', () => this.drawSoon());
+    this.resetView();
+    new ResizeObserver(() => this.resize()).observe(element);
+  }
+
+  show(time: number, look: Look): void {
+    this.wanted = { time, look };
+    this.drawSoon();
+  }
+
+  resetView(): void {
+    this.camera.aspect = this.aspect();
+    const back = towardEye(usualViewpoint(this.replay.stage));
+    const right = normalize(cross(UP, back));
+    const axes = [right, cross(back, right), back];
+    const inView = this.seen.map((point): Vec3 => [dot(point, axes[0]), dot(point, axes[1]), dot(point, axes[2])]);
+    const centre = centreOf(boundsOf(inView));
+    const slope = FILL * Math.tan(toRadians(FIELD_OF_VIEW / 2));
+    const distance = inView.reduce((farthest, point) => {
+      const [x, y, z] = subtract(point, centre);
+      return Math.max(farthest, z + Math.max(Math.abs(x) / this.camera.aspect, Math.abs(y)) / slope);
+    }, 0);
+    const target = this.controls.target.set(0, 0, 0);
+    axes.forEach((axis, i) => target.addScaledVector(new Vector3(...axis), centre[i]));
+    this.camera.position.set(...scale(back, distance)).add(target);
+    Object.assign(this.camera, { near: distance / 50, far: distance * 10 });
+    Object.assign(this.controls, { minDistance: distance / 25, maxDistance: distance * 5 });
+    this.camera.updateProjectionMatrix();
+    this.controls.update();
+  }
+
+  /** In radians. */
+  orbit(left: number, up: number): void {
+    this.controls.rotateLeft(left);
+    this.controls.rotateUp(up);
+  }
+
+  zoom(factor: number): void {
+    this.camera.position.lerp(this.controls.target, 1 - 1 / factor);
+    this.controls.update();
+  }
+
+  blockAt({ clientX, clientY }: MouseEvent): number | undefined {
+    for (const [i, frame] of this.frames.entries()) {
+      const { left, top, width, height } = frame.getBoundingClientRect();
+      const point = new Vector2((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height);
+      if (Math.abs(point.x) > 1 || Math.abs(point.y) > 1) continue;
+      const ray = new Raycaster();
+      ray.setFromCamera(point, this.camera);
+      return this.panes[i].blocks.blockOn(ray);
+    }
+    return undefined;
+  }
+
+  private aspect(): number {
+    return this.frames[0].offsetWidth / this.frames[0].offsetHeight || this.camera.aspect;
+  }
+
+  private resize(): void {
+    if (this.element.clientWidth === 0) return;
+    this.renderer.setDrawingBufferSize(
+      this.element.clientWidth,
+      this.element.clientHeight,
+      Math.min(devicePixelRatio, 2),
+    );
+    if (this.aspect() !== this.camera.aspect) this.resetView();
+    this.draw();
+  }
+
+  private drawSoon(): void {
+    if (!this.isWaiting) requestAnimationFrame(() => this.draw());
+    this.isWaiting = true;
+  }
+
+  private draw(): void {
+    this.isWaiting = false;
+    if (!this.wanted) return;
+    const { time, look } = this.wanted;
+    this.renderer.setScissorTest(true);
+    this.frames.forEach(({ offsetLeft, offsetTop, offsetWidth, offsetHeight }, i) => {
+      const area = [
+        offsetLeft,
+        this.element.clientHeight - offsetTop - offsetHeight,
+        offsetWidth,
+        offsetHeight,
+      ] as const;
+      this.renderer.setViewport(...area);
+      this.renderer.setScissor(...area);
+      this.panes[i].show(time, look, look.cut && this.sectionOf(look.cut));
+      this.renderer.render(this.panes[i].scene, this.camera);
+    });
+  }
+
+  /** The side toward the camera is cut away. */
+  private sectionOf({ axis, share }: NonNullable<Look['cut']>): Section {
+    const { min, max } = this.reach;
+    const at = min[axis] + share * (max[axis] - min[axis]);
+    const side = axis === 2 || this.camera.position.getComponent(axis) > at ? 1 : -1;
+    return { normal: scale(AXES[axis], side), offset: side * at };
+  }
+}

@@ -1,0 +1,62 @@
+import type { Vec3 } from '../../model/vector.js';
+import type { Dash } from '../line-chart.js';
+import type { RunChart } from '../run-charts.js';
+import type { Stage } from '../stage/stage.js';
+
+// A page and its script are made together, so this format is never read by another version.
+// It is deflated as a whole: a header in JSON, a zero byte, then for each frame of each run its integers.
+
+export interface TrackHeader {
+  readonly label: string;
+  readonly colour: string;
+  readonly dash: Dash;
+  readonly times: readonly number[];
+  readonly tilts: readonly number[];
+  readonly groundDisplacements: readonly Vec3[];
+  /** The blocks of each part of the mechanism. */
+  readonly parts: readonly { readonly blocks: readonly number[]; readonly label: string }[];
+  /** Absent where no contacts were recorded. */
+  readonly forces?: 'whole' | 'normal only';
+}
+
+/** What one unit of a stored integer stands for. */
+export interface Quanta {
+  /** For each of a pose's seven numbers. */
+  readonly pose: readonly number[];
+  readonly force: number;
+}
+
+export interface Header {
+  readonly stage: Omit<Stage, 'solids'>;
+  readonly solids: readonly { readonly vertices: readonly Vec3[]; readonly loops: readonly (readonly number[])[] }[];
+  readonly quanta: Quanta;
+  readonly tracks: readonly TrackHeader[];
+  readonly charts: readonly RunChart[];
+}
+
+/** A contact in a frame: its point from the stage's lowest corner, then its force. */
+export const CONTACT_STRIDE = 6;
+
+/** So that the difference of two still fits 32 bits with its sign. */
+export const LARGEST_INTEGER = 2 ** 29;
+export const MOST_BYTES_PER_INTEGER = 5;
+
+/** Seven bits to a byte, with the sign in the lowest bit, so small numbers take one byte. Returns the next place. */
+export function writeInteger(bytes: Uint8Array, at: number, value: number): number {
+  let rest = ((value << 1) ^ (value >> 31)) >>> 0;
+  for (; rest > 127; rest >>>= 7) bytes[at++] = rest | 128;
+  bytes[at] = rest;
+  return at + 1;
+}
+
+export function integerReader(bytes: Uint8Array): () => number {
+  let at = 0;
+  return () => {
+    let folded = 0;
+    for (let shift = 0, byte = 128; byte > 127; shift += 7) {
+      byte = bytes[at++];
+      folded |= (byte & 127) << shift;
+    }
+    return (folded >>> 1) ^ -(folded & 1);
+  };
+}
