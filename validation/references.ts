@@ -1,0 +1,54 @@
+import { buildScene } from '../model/build-scene.js';
+import type { Experiment } from '../model/experiment.js';
+import type { Measured } from '../model/measured.js';
+import type { Scene } from '../model/scene.js';
+import { stackCollapse } from '../theory/stack-tilt.js';
+import type { Reference, ReferenceCurve } from './comparison.js';
+import { publishedReferences, type ScenarioChoice } from './published-references.js';
+import { rockingReference } from './rocking-reference.js';
+
+/**
+ * All that is known of an experiment without running it. For each measure the best reference comes first: the user's
+ * own, then the laboratory's, theory's, other programs' and the upper bound.
+ */
+export async function findReferences(
+  experiment: Experiment,
+  scenario?: ScenarioChoice,
+): Promise<{ references: Reference[]; curves: ReferenceCurve[] }> {
+  const scene = buildScene(experiment);
+  const { history, ...measured } = experiment.measured ?? {};
+  const rocking = rockingReference(experiment, scene);
+  const references = [
+    ...measuredReferences(measured),
+    ...(scenario ? publishedReferences(experiment, scenario) : []),
+    ...(rocking?.references ?? []),
+    ...(await tiltReferences(experiment, scene)),
+  ];
+  return { references, curves: [...(history ? [measuredCurve(history)] : []), ...(rocking ? [rocking.curve] : [])] };
+}
+
+function measuredReferences(measured: Omit<Measured, 'history'>): Reference[] {
+  return Object.entries(measured).flatMap(([measure, value]) =>
+    value === undefined
+      ? []
+      : { measure: measure as keyof typeof measured, value, kind: 'measured', source: 'your measurement' },
+  );
+}
+
+function measuredCurve({ source, of, times, values }: NonNullable<Measured['history']>): ReferenceCurve {
+  const units: [RegExp, string][] = [
+    [/\.rotation[XYZ]$|^tilt$/, '°'],
+    [/^ground\.acceleration/, 'm/s²'],
+    [/^push\.force$/, 'N'],
+    [/^energy\./, 'J'],
+  ];
+  const unit = units.find(([pattern]) => pattern.test(of))?.[1] ?? 'm';
+  return { kind: 'measured', source: source ?? 'your measurement', times, column: { name: of, unit, values } };
+}
+
+async function tiltReferences({ loading, blocks, springs }: Experiment, scene: Scene): Promise<Reference[]> {
+  if (loading.kind !== 'tilt' || springs.length || !scene.gravity) return [];
+  const stack = blocks.some(({ force }) => force) ? undefined : stackCollapse(scene, loading.azimuth);
+  if (!stack) return [];
+  return [{ measure: 'collapseAngle', value: stack.angle, kind: 'theory', source: `statics: it ${stack.mode}` }];
+}
