@@ -1,10 +1,12 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { readdirSync } from 'node:fs';
+import { shellWord } from '../formats/shell.js';
 import { InputError, isInputError, suggest } from '../model/errors.js';
 import { PACKAGE_VERSION } from '../studies/package.js';
+import { NotSubmitted } from '../studies/slurm/options.js';
 import { EXIT, wasInterrupted } from './exit.js';
-import { note } from './output.js';
+import { note, print, printJson } from './output.js';
 
 /** Each file in `commands/` is named after a command, and has that `Command` as its default export. */
 const COMMAND_NAMES = readdirSync(new URL('commands', import.meta.url)).flatMap(
@@ -31,9 +33,18 @@ async function main(args: string[]): Promise<void> {
 function exitStatusOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
   if (wasInterrupted()) return EXIT.interrupted;
+  if (error instanceof NotSubmitted) return showScripts(error);
   if (!isInputError(error)) throw error;
   note(`error: ${error.message}`);
   return EXIT.badInput;
+}
+
+function showScripts({ scripts, runs, message }: NotSubmitted): number {
+  const commands = scripts.map((script) => `  sbatch ${shellWord(script)}`);
+  if (process.argv.includes('--json')) printJson({ submitted: false, runs, scripts });
+  else
+    print([`${message} Submit them with:`, ...commands, 'When they have ended, give this command again.'].join('\n'));
+  return EXIT.done;
 }
 
 // A reader such as `head` may close the pipe early. The files are still worth finishing.

@@ -1,4 +1,5 @@
 import { jsonText } from '../formats/json-text.js';
+import { shellWord } from '../formats/shell.js';
 
 const CLEAR_LINE = '\r\x1b[K';
 
@@ -28,6 +29,5 @@ export function redraw(text: string): void {
 
 /** The command line as it could be typed again, for a report to quote. */
 export function commandLine(): string {
-  const quote = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-  return ['dryjoint', ...process.argv.slice(2).map(quote)].join(' ');
+  return ['dryjoint', ...process.argv.slice(2).map(shellWord)].join(' ');
 }

@@ -51,7 +51,7 @@ export async function prepareFolder(folder: string): Promise<void> {
   }
 }
 
-function explainWriteFault(path: string, error: unknown): unknown {
+export function explainWriteFault(path: string, error: unknown): unknown {
   const fault = FAULTS[(error as NodeJS.ErrnoException).code ?? ''];
   return fault ? new InputError(`${path}: cannot be written: ${fault}`) : error;
 }

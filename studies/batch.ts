@@ -2,9 +2,12 @@ import { availableParallelism } from 'node:os';
 import { prepareFolder } from '../formats/write-file.js';
 import type { History } from '../model/result.js';
 import { asFinished } from './as-finished.js';
-import { startPool, type Failure, type Pool } from './pool.js';
+import { openLocalRuns, type Answer } from './local-runs.js';
+import type { Failure } from './pool.js';
 import { completeResult, type RunRequest, type StudyResult } from './request.js';
-import { openStore, runKey, type StoredRun } from './store.js';
+import type { SlurmOptions } from './slurm/options.js';
+import { slurmRound } from './slurm/round.js';
+import { userDirectives } from './slurm/script.js';
 
 export interface BatchOptions {
   /** The store of finished runs is kept in this folder. */
@@ -15,6 +18,8 @@ export interface BatchOptions {
   readonly timeout?: number;
   /** Aborting stops the workers, and makes the batch throw. Finished runs stay in the store. */
   readonly signal?: AbortSignal;
+  /** Run on a cluster whose nodes share `out`, not on this machine. */
+  readonly slurm?: SlurmOptions;
 }
 
 export type Outcome<Request extends RunRequest = RunRequest> = {
@@ -35,7 +40,7 @@ export interface RoundOptions {
   onProgress?(done: number, reused: number): void;
 }
 
-type Requests<Request> = Iterable<Request> | AsyncIterable<Request>;
+export type Requests<Request> = Iterable<Request> | AsyncIterable<Request>;
 
 /** Serves any number of rounds, one after another or at once, from one warm pool. */
 export interface BatchRunner extends AsyncDisposable {
@@ -48,50 +53,30 @@ export interface BatchRunner extends AsyncDisposable {
   all<Request extends RunRequest>(requests: Requests<Request>, options?: RoundOptions): Promise<Outcome<Request>[]>;
 }
 
-type Answer = StoredRun | { failure: Failure };
+export type Answered<Request> = { request: Request; index: number; answer: Answer; reused: boolean };
 
 export async function openBatchRunner(options: BatchOptions): Promise<BatchRunner> {
-  const { out, jobs = availableParallelism(), timeout, signal } = options;
+  const { out, jobs = availableParallelism(), timeout, signal, slurm } = options;
+  if (slurm) userDirectives(slurm);
   await prepareFolder(out);
-  const store = openStore(out);
-  const underWay = new Map<string, Promise<Answer>>();
-  let pool: Pool | undefined;
-  let isOpen = true;
-
-  async function compute(request: RunRequest, key: string, history: boolean): Promise<Answer> {
-    if (!isOpen) throw new Error('The batch runner has been closed.');
-    const { experiment, engine, preset, solver, pinned } = request;
-    pool ??= startPool({ jobs, timeout, signal });
-    const run = await pool.perform({ experiment, engine, preset, solver, pinned }, { history });
-    return 'failure' in run ? run : store.write(key, run);
-  }
-
-  async function answer(request: RunRequest, history: boolean): Promise<[Answer, reused: boolean]> {
-    signal?.throwIfAborted();
-    const key = await runKey(request);
-    const stored = await store.read(key, history);
-    if (stored) return [stored, true];
-    // A twin that is under way is waited for, not run again.
-    const twin = `${key} ${history}`;
-    if (!underWay.has(twin))
-      underWay.set(
-        twin,
-        compute(request, key, history).finally(() => underWay.delete(twin)),
-      );
-    return [await underWay.get(twin)!, false];
-  }
+  const local = openLocalRuns({ out, jobs, timeout, signal });
 
   const stream: BatchRunner['stream'] = async function* (requests, { history = false, onProgress } = {}) {
-    let [done, reusedCount] = [0, 0];
     // Each worker has a run waiting, and some are being looked up or stored.
-    const answers = asFinished(requests, 2 * jobs + 2, async (request, index) => {
-      const [run, reused] = await answer(request, history);
-      return { request, index, reused, run };
-    });
-    for await (const { run, ...outcome } of answers) {
-      onProgress?.(++done, (reusedCount += Number(outcome.reused)));
-      if ('failure' in run) yield { ...outcome, ...run };
-      else yield { ...outcome, history: run.history, result: await completeResult(outcome.request, run.result) };
+    const width = 2 * jobs + 2;
+    const answers = slurm
+      ? slurmRound(requests, history, { ...options, slurm })
+      : asFinished(requests, width, async (request, index) => ({
+          request,
+          index,
+          ...(await local.answer(request, history)),
+        }));
+    let [done, reused] = [0, 0];
+    for await (const { answer, ...outcome } of answers) {
+      if (outcome.reused) reused++;
+      onProgress?.(++done, reused);
+      if ('failure' in answer) yield { ...outcome, ...answer };
+      else yield { ...outcome, history: answer.history, result: await completeResult(outcome.request, answer.result) };
     }
   };
 
@@ -102,9 +87,6 @@ export async function openBatchRunner(options: BatchOptions): Promise<BatchRunne
       for await (const outcome of stream(requests, round)) outcomes[outcome.index] = outcome;
       return outcomes;
     },
-    async [Symbol.asyncDispose]() {
-      isOpen = false;
-      await pool?.[Symbol.asyncDispose]();
-    },
+    [Symbol.asyncDispose]: local[Symbol.asyncDispose],
   };
 }

@@ -2,7 +2,6 @@ import type { Engine, SolverOverrides } from '../adapters/engine.js';
 import { isMapping } from '../formats/key-path.js';
 import { readSettingsFile, type SettingsFile } from '../formats/settings-file.js';
 import { InputError, suggest } from '../model/errors.js';
-import type { SolverSettings } from '../model/result.js';
 import { missingFeatures } from '../simulation/plan.js';
 import { ENGINE_NAMES, loadEngine, locateEngine } from './engines.js';
 import { assignmentsOf, type Assignments } from './paths.js';
@@ -120,7 +119,7 @@ async function withRepeat(
   return {
     preset: preset ?? storedPreset,
     solver: mergeOverrides(await stored('overrides'), solver),
-    pinned: isSame ? ((await stored('solver')) as SolverSettings) : undefined,
+    pinned: isSame ? await stored('solver') : undefined,
   };
 }
 

@@ -1,5 +1,4 @@
 import { ENGINE_PRESETS, type Engine, type EnginePreset, type SolverOverrides } from '../adapters/engine.js';
-import { overlay } from '../adapters/settings.js';
 import type { Experiment } from '../model/experiment.js';
 import type { Result, SolverSettings } from '../model/result.js';
 import { planRun } from '../simulation/plan.js';
@@ -20,7 +19,7 @@ export interface RunRequest {
   readonly preset?: Preset;
   readonly solver?: SolverOverrides;
   /** The settings of a run that is being repeated. They hold even where the presets have changed since. */
-  readonly pinned?: SolverSettings;
+  readonly pinned?: SolverOverrides;
   /** It names the outcome after the run. The simulation never sees it. */
   readonly scenario?: ScenarioUse;
 }
@@ -40,12 +39,12 @@ export type BareResult = Omit<Result, 'experiment'>;
 
 /** A paper's preset is `stock` with that paper's settings laid on. */
 export function expandPreset(
-  { preset = 'standard', solver = {} }: RunRequest,
+  { preset = 'standard', solver = {}, pinned }: RunRequest,
   engine: Engine,
 ): { preset: EnginePreset; overrides: SolverOverrides; unhonoured?: string[] } {
-  if (!(preset in PAPER_PRESETS)) return { preset: preset as EnginePreset, overrides: solver };
+  if (!(preset in PAPER_PRESETS)) return { preset: preset as EnginePreset, overrides: pinned ?? solver };
   const { overrides, unhonoured } = PAPER_PRESETS[preset as keyof typeof PAPER_PRESETS](engine.name);
-  return { preset: 'stock', overrides: mergeOverrides(overrides, solver), unhonoured };
+  return { preset: 'stock', overrides: pinned ?? mergeOverrides(overrides, solver), unhonoured };
 }
 
 /** Checks a request without running it, and works out its settings. `work` is a rough cost, in block-substeps. */
@@ -54,16 +53,14 @@ export async function planRequest(
 ): Promise<{ engine: Engine; settings: SolverSettings; work: number }> {
   const engine = await loadEngine(request.engine);
   const { preset, overrides } = expandPreset(request, engine);
-  const { settings, work } = planRun(request.experiment, engine, preset, overrides);
-  return { engine, work, settings: request.pinned ? overlay(settings, request.pinned, engine.name) : settings };
+  return { engine, ...planRun(request.experiment, engine, preset, overrides) };
 }
 
 export async function completeResult(request: RunRequest, bare: BareResult): Promise<StudyResult> {
   const { experiment, scenario, preset = 'standard', solver = {} } = request;
   const { unhonoured } = expandPreset(request, await loadEngine(request.engine));
-  const { experiment: _, ...rest } = bare as Result;
   const result = {
-    ...rest,
+    ...bare,
     preset,
     overrides: solver,
     ...(unhonoured && { unhonoured }),
@@ -74,3 +71,12 @@ export async function completeResult(request: RunRequest, bare: BareResult): Pro
   const named = (await findScenario(scenario.name, 'scenario')).interpret?.(result, scenario.parameters);
   return { ...result, measures: { ...result.measures, ...named } };
 }
+
+/** A request without what its caller has put on it, which need not be fit to send. */
+export const coreOf = ({ experiment, engine, preset, solver, pinned }: RunRequest): RunRequest => ({
+  experiment,
+  engine,
+  preset,
+  solver,
+  pinned,
+});

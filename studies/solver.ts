@@ -13,11 +13,18 @@ export function mergeOverrides(...layers: readonly Mapping[]): SolverOverrides {
   return merged;
 }
 
+/** A study checks thousands of runs against the same few engines. */
+const schemas = new Map<string, z.ZodObject>();
+
 /** All that may stand under `solver`: the common settings, and those of each built-in engine and of `others`. */
 export async function solverSchema(others: readonly Engine[] = []): Promise<z.ZodObject> {
   const engines = [...(await Promise.all(ENGINE_NAMES.map(loadEngine))), ...others];
-  const sections = engines.map(({ name, settings }) => [name, settings.partial().strict().optional()]);
-  return commonSettings.partial().extend(Object.fromEntries(sections));
+  const key = engines.map(({ name, version }) => `${name} ${version}`).join();
+  if (!schemas.has(key)) {
+    const sections = engines.map(({ name, settings }) => [name, settings.partial().strict().optional()]);
+    schemas.set(key, commonSettings.partial().extend(Object.fromEntries(sections)));
+  }
+  return schemas.get(key)!;
 }
 
 /** Checks every engine's settings, whichever is to run. `placeOf` takes paths that start with `solver`. */

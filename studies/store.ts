@@ -51,7 +51,7 @@ export async function runKey(request: RunRequest): Promise<string> {
   const { measured, ...experiment } = request.experiment;
   const { preset, overrides } = expandPreset(request, engine);
   const versions = [PACKAGE_VERSION, engine.name, engine.version, codeFingerprint(request.engine)];
-  const inputs = JSON.stringify([versions, experiment, preset, sorted(overrides), sorted(request.pinned)]);
+  const inputs = JSON.stringify([versions, experiment, preset, sorted(overrides)]);
   return createHash('sha256').update(inputs).digest('hex').slice(0, 32);
 }
 

@@ -1,0 +1,145 @@
+import type { Cell } from '../formats/csv-table.js';
+import { cellOf, type MeasureColumn } from '../studies/sweep/columns.js';
+import { caseAt, caseCount, strideOf, type Grid } from '../studies/sweep/grid.js';
+import { heatMap, lineChart, type Axis, type Series } from './chart.js';
+import { engineColour, PALETTE } from './page.js';
+
+/** One measure over the whole grid, in the grid's order. */
+export interface SweptMeasure {
+  readonly grid: Grid;
+  readonly column: MeasureColumn;
+  readonly values: readonly Cell[];
+  /** The cases whose health check failed. */
+  readonly flagged: readonly boolean[];
+  /** By path, where it is known. */
+  readonly units: ReadonlyMap<string, string | undefined>;
+}
+
+const MOST_LINES = 8;
+/** Along a second axis of more values than this, a map reads better than lines. */
+const MOST_LINES_OF_AN_AXIS = 5;
+const MOST_PANELS = 12;
+const MOST_MARKED_POINTS = 40;
+const MOST_CELLS = 10_000;
+
+/** A choice of one value on each of some axes. */
+interface Slice {
+  readonly label: string;
+  readonly offset: number;
+  readonly engine?: unknown;
+}
+
+/** Lines along the longest axis, or a map over the two longest. Any further axes make panels. */
+export function sweepCharts(measure: SweptMeasure): { charts: string[]; leftOut: number } {
+  const { grid, values } = measure;
+  const rank = (axis: number): number => (/^(engine|preset)$/.test(grid[axis].path) ? 1 : grid[axis].values.length);
+  const varied = [...grid.keys()].filter((axis) => grid[axis].values.length > 1);
+  const [x = 0, ...others] = varied.sort((a, b) => rank(b) - rank(a));
+  const isVerdict = values.some((value) => typeof value === 'string' || typeof value === 'boolean');
+  const isMap = isVerdict || (others.length > 0 && rank(others[0]) > MOST_LINES_OF_AN_AXIS);
+
+  const within = isMap ? others.slice(0, 1) : linesAxes(grid, others);
+  const across = others.filter((axis) => !within.includes(axis));
+  const panels = slices(grid, across, MOST_PANELS);
+  const charts = panels.map((panel) =>
+    isMap ? mapOf(measure, x, within[0], panel) : linesOf(measure, x, within, panel),
+  );
+  return { charts, leftOut: caseCount(across.map((axis) => grid[axis])) - panels.length };
+}
+
+/** As many of the axes as make few enough lines. Engines come first, for they are what one compares. */
+function linesAxes(grid: Grid, others: number[]): number[] {
+  const chosen: number[] = [];
+  for (const axis of others.toSorted((a, b) => Number(grid[b].path === 'engine') - Number(grid[a].path === 'engine')))
+    if (caseCount([...chosen, axis].map((each) => grid[each])) <= MOST_LINES) chosen.push(axis);
+  return chosen;
+}
+
+function slices(grid: Grid, axes: number[], most: number): Slice[] {
+  const places = axes.map((axis) => ({ path: grid[axis].path, values: [...grid[axis].values.keys()] }));
+  return Array.from({ length: Math.min(caseCount(places), most) }, (_, i) => {
+    const chosen = caseAt(places, i) as Record<string, number>;
+    const parts = axes.map((axis) => {
+      const { path, values } = grid[axis];
+      return { path, value: cellOf(values[chosen[path]]), offset: chosen[path] * strideOf(grid, axis) };
+    });
+    return {
+      label: parts.map(({ path, value }) => (/^(engine|preset)$/.test(path) ? value : `${path} ${value}`)).join(', '),
+      offset: parts.reduce((sum, { offset }) => sum + offset, 0),
+      engine: parts.length === 1 && parts[0].path === 'engine' ? parts[0].value : undefined,
+    };
+  });
+}
+
+function linesOf(
+  { grid, column, values, flagged, units }: SweptMeasure,
+  x: number,
+  within: number[],
+  panel: Slice,
+): string {
+  const { path, values: given } = grid[x];
+  const isNumeric = given.every((value) => typeof value === 'number');
+  const places = isNumeric ? (given as number[]) : [...given.keys()];
+  const order = [...places.keys()].sort((a, b) => places[a] - places[b]);
+  const indexOf = (line: Slice, i: number): number => panel.offset + line.offset + i * strideOf(grid, x);
+  const valueOf = (line: Slice, i: number): number | null => (values[indexOf(line, i)] ?? null) as number | null;
+  const lines = slices(grid, within, MOST_LINES);
+  const series = lines.map((line, n): Series => ({
+    label: line.label || undefined,
+    colour: line.engine ? engineColour(String(line.engine)) : PALETTE[n % PALETTE.length],
+    x: order.map((i) => places[i]),
+    y: order.map((i) => valueOf(line, i)),
+    mark: !isNumeric ? 'points' : places.length <= MOST_MARKED_POINTS ? 'both' : 'line',
+  }));
+  const sick = lines.flatMap((line) =>
+    order.filter((i) => flagged[indexOf(line, i)]).map((i) => [places[i], valueOf(line, i)] as const),
+  );
+  if (sick.some(([, y]) => y !== null))
+    series.push({
+      label: 'health check failed',
+      colour: '#000',
+      x: sick.map(([at]) => at),
+      y: sick.map(([, y]) => y),
+      mark: 'points',
+      hollow: true,
+    });
+  const axis: Axis = isNumeric
+    ? { label: path, unit: units.get(path), log: isGeometric(order.map((i) => places[i])) }
+    : { label: path, categories: given.map((value) => String(cellOf(value))) };
+  return lineChart({ title: panel.label || undefined, x: axis, y: { label: column.name, unit: column.unit }, series });
+}
+
+/** Values such as 1, 4, 16 and 64 would crowd into one corner of an even axis. */
+const isGeometric = (sorted: number[]): boolean =>
+  sorted.length > 2 &&
+  sorted[0] > 0 &&
+  sorted.at(-1)! / sorted[0] >= 30 &&
+  sorted[sorted.length >> 1] < sorted.at(-1)! / 3;
+
+function mapOf(
+  { grid, column, values, flagged, units }: SweptMeasure,
+  x: number,
+  y: number | undefined,
+  panel: Slice,
+): string {
+  const size = grid[x].values.length * (y === undefined ? 1 : grid[y].values.length);
+  const every = Math.ceil(y === undefined ? size / MOST_CELLS : Math.sqrt(size / MOST_CELLS));
+  const side = (axis: number | undefined): { label: string; unit?: string; values: string[]; offsets: number[] } => {
+    if (axis === undefined) return { label: '', values: [''], offsets: [0] };
+    const { path, values: given } = grid[axis];
+    const shown = [...given.keys()].filter((i) => i % every === 0);
+    const names = shown.map((i) => String(cellOf(given[i])));
+    return { label: path, unit: units.get(path), values: names, offsets: shown.map((i) => i * strideOf(grid, axis)) };
+  };
+  const [columns, rows] = [side(x), side(y)];
+  const cellsOf = <Value>(all: readonly Value[]): Value[][] =>
+    rows.offsets.map((row) => columns.offsets.map((offset) => all[panel.offset + row + offset]));
+  return heatMap({
+    title: [panel.label, every > 1 && `one value in ${every} shown`].filter(Boolean).join(', ') || undefined,
+    x: columns,
+    y: rows,
+    value: { label: column.name, unit: column.unit },
+    cells: cellsOf(values),
+    flagged: cellsOf(flagged),
+  });
+}

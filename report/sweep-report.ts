@@ -1,0 +1,89 @@
+import type { Cell } from '../formats/csv-table.js';
+import { cellOf, statusOf, type MeasureColumn, type Status } from '../studies/sweep/columns.js';
+import { caseCount } from '../studies/sweep/grid.js';
+import type { SweepRun } from '../studies/sweep/sweep.js';
+import type { SweepResults } from '../studies/sweep/tally.js';
+import { badge, cards, codeBlock, figure, figures, html, notice, page, section, table } from './page.js';
+import type { Content, Tone } from './page.js';
+import { sweepCharts } from './sweep-charts.js';
+
+export interface SweepReport {
+  readonly title: string;
+  readonly results: SweepResults;
+  /** The measures to draw. */
+  readonly columns: readonly MeasureColumn[];
+  /** By path, where it is known. */
+  readonly units: ReadonlyMap<string, string | undefined>;
+  readonly command: string;
+}
+
+const MOST_ROWS = 200;
+const MOST_FAULTS = 30;
+const TONES: Record<Status, Tone> = { ok: 'good', sick: 'warning', diverged: 'bad', failed: 'bad' };
+
+/** The text of a sweep's `report.html`. */
+export function sweepReport({ title, results, columns, units, command }: SweepReport): string {
+  const { grid, counts, runs } = results;
+  const count = caseCount(grid);
+  const values = columns.map((): Cell[] => []);
+  const [flagged, rows, faults]: [boolean[], Content[][], Content[][]] = [[], [], []];
+  const engines = new Set<string>();
+  for (const run of runs) {
+    const given = grid.map(({ path }) => cellOf(run.case[path]));
+    // What a diverged run reached is no measure of the structure, and would flatten every other value on the chart.
+    columns.forEach((column, i) => values[i].push(run.health.diverged ? null : column.of(run.measures)));
+    flagged.push(!run.health.ok);
+    if (run.engine) engines.add(run.engine);
+    if (rows.length < MOST_ROWS)
+      rows.push([...given, ...columns.map((column) => column.of(run.measures)), statusBadge(run)].map(shown));
+    if (!run.health.ok && faults.length < MOST_FAULTS)
+      faults.push([...given, statusBadge(run), run.health.warnings.join(' ')].map(shown));
+  }
+
+  const paths = grid.map(({ path }) => heading(path, units.get(path)));
+  const faultCount = count - counts.ok;
+  const firstOf = (length: number, all: number): Content =>
+    length < all && `The first ${length} of ${all}. All are in sweep.csv.`;
+  const drawn = columns.map((column, i) => {
+    if (values[i].every((value) => value === null || value === undefined)) return null;
+    const { charts, leftOut } = sweepCharts({ grid, column, values: values[i], flagged, units });
+    const more =
+      leftOut > 0 && html`<p><small>${leftOut} more panels are left out. Their numbers are in sweep.csv.</small></p>`;
+    return section(heading(column.name, column.unit), figures(charts.map((chart) => figure(chart))), more);
+  });
+  return page({
+    title,
+    subtitle: `A sweep of ${grid.map(({ path, values }) => `${path} (${values.length})`).join(' × ')}, on ${[...engines].join(' and ') || 'no engine'}`,
+    body: [
+      cards([
+        { label: 'Cases', value: count },
+        { label: 'Sound', value: counts.ok, note: 'passed every health check' },
+        ...(counts.sick ? [{ label: 'Sick', value: counts.sick, note: 'marked in black on the charts' }] : []),
+        ...(counts.diverged + counts.failed
+          ? [{ label: 'Diverged or failed', value: counts.diverged + counts.failed, note: 'gaps in the charts' }]
+          : []),
+      ]),
+      faultCount > 0 &&
+        notice('warning', `${faultCount} of the ${count} cases are not sound. They are listed below the charts.`),
+      drawn,
+      faultCount > 0 &&
+        section(
+          'Cases that are not sound',
+          table({ columns: [...paths, 'status', 'why'], rows: faults, caption: firstOf(faults.length, faultCount) }),
+        ),
+      section(
+        'Cases',
+        table({
+          columns: [...paths, ...columns.map(({ name, unit }) => heading(name, unit)), 'status'],
+          rows,
+          caption: firstOf(rows.length, count),
+        }),
+      ),
+      section('To repeat this sweep', codeBlock(command)),
+    ],
+  });
+}
+
+const heading = (name: string, unit: string | undefined): string => (unit ? `${name} (${unit})` : name);
+const statusBadge = (run: SweepRun): Content => badge(TONES[statusOf(run)], statusOf(run));
+const shown = (cell: Cell | Content): Content => (typeof cell === 'boolean' ? (cell ? 'yes' : 'no') : (cell ?? null));

@@ -1,0 +1,24 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+
+// A study and its tasks speak through the files in one round's folder, and in no other way.
+export const requestFile = (folder: string, run: number): string => join(folder, 'requests', `${run}.json`);
+export const answersFolder = (folder: string): string => join(folder, 'answers');
+export const answerFile = (folder: string, run: number): string => join(answersFolder(folder), `${run}.json`);
+export const planFile = (folder: string, array: number): string => join(folder, `array-${array}.json`);
+export const logFile = (folder: string, array: number, task: number | string): string =>
+  join(folder, `array-${array}-task-${task}.log`);
+
+export const readJson = async <Content>(file: string): Promise<Content> => JSON.parse(await readFile(file, 'utf8'));
+
+/** What the tasks of one array are to do. */
+export interface ArrayPlan {
+  readonly kind: 'slurm-array';
+  readonly format: 1;
+  /** The folder that holds the store. */
+  readonly out: string;
+  readonly history: boolean;
+  readonly timeout?: number;
+  /** For each task, the numbers of its runs. */
+  readonly tasks: readonly (readonly number[])[];
+}
