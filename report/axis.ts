@@ -54,7 +54,8 @@ function extent(lists: readonly ArrayLike<number | null>[], warp: (value: number
   for (const list of lists) {
     for (let i = 0; i < list.length; i++) {
       const value = warp(list[i]);
-      if (Number.isFinite(value)) [least, greatest] = [Math.min(least, value), Math.max(greatest, value)];
+      if (value < least && value > -Infinity) least = value;
+      if (value > greatest && value < Infinity) greatest = value;
     }
   }
   if (least > greatest) return [0, 1];

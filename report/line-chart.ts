@@ -130,7 +130,7 @@ function clipped({ left, top, width, height }: Box, content: Content): Html {
 }
 
 type Point = readonly [number, number];
-const isPlaced = ([x, y]: Point): boolean => Number.isFinite(x + y);
+const isPlaced = (point: Point): boolean => Number.isFinite(point[0] + point[1]);
 
 function seriesOf(series: Series, plot: Plot): Content {
   const { x, y, mark = 'line' } = series;

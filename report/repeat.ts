@@ -8,16 +8,15 @@ import type { ChartedRun } from './run-charts.js';
 const CHECK_NAMES: Record<HealthCheck['name'], string> = {
   drift: 'Drift at rest',
   creep: 'Creep',
-  penetration: 'Penetration',
+  penetration: 'Overlap, of a block’s thickness',
   energy: 'Energy gained',
   reaction: 'Ground reaction against weight',
-  ground: 'Reach of the ground',
-  undecided: 'Undecided holds',
+  ground: 'Lost through the ground or off it',
+  undecided: 'Speed at the last stable angle',
 };
 const SETTING_UNITS: Record<string, string> = { step: 's', margin: 'm' };
 
-const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** The experiment in one line. */
 export function summaryOf({ experiment, freeBlocks }: Result): string {
@@ -58,27 +57,46 @@ function byRun(runs: readonly ChartedRun[], heading: string, rowsOf: (result: Re
   });
 }
 
+/** A check without a unit is a share. */
+function checkText(value: number, unit: string): string {
+  if (unit === 'm' || unit === 'm/s') return formatLength(value) + unit.slice(1);
+  return unit ? withUnit(formatNumber(value), unit) : withUnit(formatNumber(Number((100 * value).toFixed(3)), 2), '%');
+}
+
 export function healthTable(runs: readonly ChartedRun[]): Content {
-  if (runs.every(({ result }) => result.health.checks.length === 0)) return false;
-  return byRun(runs, 'Check', ({ health }) =>
-    health.checks.map(({ name, value, limit, unit }) => {
-      const text = (number: number): string =>
-        unit === 'm' ? formatLength(number) : withUnit(formatNumber(number, 2), unit);
-      const cell =
-        value === null
-          ? html`<small>not measured</small>`
-          : html`${value > limit && badge('warning', 'over')} ${text(value)}<br /><small>limit ${text(limit)}</small>`;
-      return [CHECK_NAMES[name] ?? name, cell];
-    }),
+  const checks = runs.flatMap(({ result }) => result.health.checks);
+  const measured = new Set(checks.flatMap(({ name, value }) => (value === null ? [] : name)));
+  const others = new Set(checks.flatMap(({ name }) => (measured.has(name) ? [] : CHECK_NAMES[name].toLowerCase())));
+  const rowOf = ({ name, value, limit, unit }: HealthCheck): [string, Content] => [
+    CHECK_NAMES[name],
+    value === null
+      ? null
+      : html`${value > limit && badge('warning', 'over')} ${checkText(value, unit)}<br /><small
+            >limit ${checkText(limit, unit)}</small
+          >`,
+  ];
+  return (
+    checks.length > 0 && [
+      byRun(runs, 'Check', ({ health }) => health.checks.filter(({ name }) => measured.has(name)).map(rowOf)),
+      others.size > 0 && html`<p><small>This run gave no chance to measure: ${[...others].join('; ')}.</small></p>`,
+    ]
   );
 }
 
-/** Settings are shown in full, as they would be typed. */
+/** Under the paths that set them. */
 function settingRows(settings: object, prefix: string): [string, Content][] {
   return Object.entries(settings).flatMap(([key, value]): [string, Content][] =>
     typeof value === 'object' && value !== null
       ? settingRows(value, `${prefix}${key}.`)
-      : [[prefix + key, withUnit(String(value), prefix === 'solver.' ? SETTING_UNITS[key] : '')]],
+      : [
+          [
+            prefix + key,
+            withUnit(
+              typeof value === 'number' ? formatNumber(value, 6) : String(value),
+              prefix === 'solver.' ? SETTING_UNITS[key] : '',
+            ),
+          ],
+        ],
   );
 }
 
@@ -105,7 +123,7 @@ export function howToRepeat(runs: readonly ChartedRun[], command: string): Html 
     ...settingRows(solver, 'solver.').filter(([name]) => name.split('.').length === 2),
     ['Skin added to the shapes', formatLength(adjustments.skin)],
     ['Trimmed from their rims', formatLength(adjustments.trim)],
-    ['Steps', cost.steps.toLocaleString('en')],
+    ['Steps', cost.steps],
     ['Processor time', withUnit(formatNumber(cost.cpuSeconds, 3), 's')],
     ['Elapsed time', withUnit(formatNumber(cost.wallSeconds, 3), 's')],
   ];

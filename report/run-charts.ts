@@ -32,7 +32,7 @@ interface Pairing {
   readonly y: string;
 }
 
-const MOST_POINTS = 2000;
+const MOST_POINTS = 1200;
 const MOST_TRACKED_BLOCKS = 4;
 /** A component smaller than this share of the largest is not worth a chart. */
 const MINOR_SHARE = 0.2;
@@ -56,13 +56,17 @@ export function strokeOf(runs: readonly ChartedRun[], index: number): { colour: 
   return { colour: engineColour(name), dash: DASHES[earlier % DASHES.length] };
 }
 
-function largestOf(runs: readonly ChartedRun[], name: string): number {
+function largestIn(values: readonly number[]): number {
   let largest = 0;
-  for (const { history } of runs) {
-    for (const value of columnOf(history, name) ?? []) if (Math.abs(value) > largest) largest = Math.abs(value);
+  for (let i = 0; i < values.length; i++) {
+    const size = Math.abs(values[i]);
+    if (size > largest && size < Infinity) largest = size;
   }
   return largest;
 }
+
+const largestOf = (runs: readonly ChartedRun[], name: string): number =>
+  Math.max(...runs.map(({ history }) => largestIn(columnOf(history, name) ?? [])));
 
 function pairingsOf(runs: readonly ChartedRun[], curves: readonly ReferenceCurve[]): Pairing[] {
   const { history, result } = runs[0];
@@ -120,9 +124,11 @@ function axisOf(runs: readonly ChartedRun[], name: string): { axis: Axis; factor
   return { axis: { label, unit: length.unit }, factor: length.perMetre };
 }
 
-/** Five digits are more than a chart shows, and keep the page small. */
+/** To five digits of the largest, which are more than a chart shows, and keep the page small. */
 function pick(values: readonly number[], indices: readonly number[], factor = 1): number[] {
-  return indices.map((i) => Number((factor * values[i]).toPrecision(5)));
+  const picked = indices.map((i) => factor * values[i]);
+  const perUnit = 10 ** (5 - Math.ceil(Math.log10(largestIn(picked) || 1)));
+  return picked.map((value) => Math.round(value * perUnit) / perUnit);
 }
 
 function chartOf(

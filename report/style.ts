@@ -34,7 +34,7 @@ summary { margin: .7rem 0; cursor: pointer; font-weight: 600 }
 .badge.warning { background: #fbe9bd; color: #654600 } .badge.bad { background: #f9d9d6; color: #8c1d18 }
 .swatch { display: inline-block; width: .7em; height: .7em; margin-right: .4em; border-radius: 2px }
 .table { margin: .8rem 0; overflow-x: auto }
-table { width: 100%; border-collapse: collapse; font-size: .92rem; font-variant-numeric: tabular-nums }
+table { min-width: min(100%, 42rem); border-collapse: collapse; font-size: .92rem; font-variant-numeric: tabular-nums }
 caption { padding-top: .4rem; caption-side: bottom; text-align: left }
 th, td { padding: .35rem .6rem; border-bottom: 1px solid var(--line); text-align: left; vertical-align: baseline }
 th { border-bottom: 2px solid var(--ink); vertical-align: bottom }

@@ -6,18 +6,22 @@ export function thinnedIndices(values: ArrayLike<number | null>, most: number): 
   const count = values.length;
   if (count <= most) return Array.from({ length: count }, (_, i) => i);
   const size = Math.ceil((2 * count) / (most - 2));
-  const kept = new Set([0]);
-  for (let start = 0; start < count; start += size) {
-    let [lowest, highest, gap] = [-1, -1, -1];
-    for (let i = start; i < Math.min(start + size, count); i++) {
-      const value = values[i];
-      if (value === null || !Number.isFinite(value)) gap = i;
-      else {
-        if (lowest < 0 || value < values[lowest]!) lowest = i;
-        if (highest < 0 || value > values[highest]!) highest = i;
-      }
+  const kept = [0];
+  for (let start = 1; start < count - 1; start += size) {
+    let lowest = -1;
+    let highest = -1;
+    let gap = -1;
+    for (let i = start; i < start + size && i < count - 1; i++) {
+      const value = values[i]!;
+      if (!Number.isFinite(value)) gap = i;
+      else if (lowest < 0) lowest = highest = i;
+      else if (value < values[lowest]!) lowest = i;
+      else if (value > values[highest]!) highest = i;
     }
-    for (const i of [lowest, highest, gap].sort((a, b) => a - b)) if (i >= 0) kept.add(i);
+    if (gap >= 0) kept.push(...new Set([lowest, highest, gap].filter((i) => i >= 0).sort((a, b) => a - b)));
+    else if (lowest === highest) kept.push(lowest);
+    else kept.push(Math.min(lowest, highest), Math.max(lowest, highest));
   }
-  return [...kept.add(count - 1)];
+  kept.push(count - 1);
+  return kept;
 }

@@ -68,7 +68,7 @@ export function blockCharts({ stage, tracks }: Replay, block: number): RunChart[
   const moved = (poses: Float32Array): number => distanceMoved(stage.upright, poses, block);
   const { unit, perMetre } = lengthUnit(Math.max(...tracks.flatMap(({ poses }) => poses.map(moved))));
   return [
-    chart('Distance moved', unit, (poses) => perMetre * moved(poses)),
-    chart('Angle turned', '°', (poses) => toDegrees(length(turnBetween(upright, poseOf(poses, block))))),
+    chart('Distance from its place', unit, (poses) => perMetre * moved(poses)),
+    chart('Angle from upright', '°', (poses) => toDegrees(length(turnBetween(upright, poseOf(poses, block))))),
   ];
 }

@@ -32,6 +32,8 @@ export function replaySection(stage: Stage, runs: readonly RecordedRun[]): Html 
     ['material', 'material'],
   ];
   if (runs.some(({ parts }) => parts.length)) colourings.push(['part', 'mechanism part']);
+  // The motion of a few blocks is plain to see without colour.
+  const usualColouring = stage.blocks.length > 3 ? 'displacement' : 'material';
   const axes = ['none', 'x', 'y', 'z'].map((axis, i) => [i - 1, i ? `across ${axis}` : axis] as const);
   const pane = ({ label, colour }: RecordedRun): Html =>
     html`<div class="pane" style="border-color: ${colour}">
@@ -59,7 +61,7 @@ export function replaySection(stage: Stage, runs: readonly RecordedRun[]): Html 
         </div>
         <div class="options">
           ${choice('speed', 'Speed', factors(SPEEDS), 1)}
-          ${choice('colouring', 'Colour by', colourings, 'displacement')}
+          ${choice('colouring', 'Colour by', colourings, usualColouring)}
           ${choice('magnify', 'Magnify', factors(MAGNIFICATIONS), 1)} ${choice('section', 'Section', axes, -1)}
           <input id="cut" type="range" max="1" step="0.002" value="0.5" aria-label="Place of the section" hidden />
           <label ${!runs.some(({ recording }) => recording.contacts) && 'hidden'}
