@@ -1,6 +1,6 @@
 import { convexHull } from './hull.js';
 import { clipByPlane } from './polygon.js';
-import { cornersOf, type Face, type Polyhedron } from './polyhedron.js';
+import { cornersOf, type Polyhedron } from './polyhedron.js';
 import { addScaled, cross, dot, normalize, subtract, type Vec3 } from './vector.js';
 
 /** A solid with every face moved inward, or undefined if nothing is left of it. */
@@ -15,12 +15,11 @@ export function insetSolid(solid: Polyhedron, by: number): Polyhedron | undefine
   return convexHull(corners);
 }
 
-/** A face's corners with its rim cut away in its own plane. A face too narrow for that stays whole. */
-export function trimFace(solid: Polyhedron, face: Face, by: number): Vec3[] {
-  const corners = cornersOf(solid, face);
+/** A convex polygon with its rim cut away. One too narrow for that stays whole. */
+export function trimPolygon(corners: readonly Vec3[], normal: Vec3, by: number): readonly Vec3[] {
   if (by === 0) return corners;
   const trimmed = corners.reduce((kept, from, i) => {
-    const outward = normalize(cross(subtract(corners[(i + 1) % corners.length], from), face.normal));
+    const outward = normalize(cross(subtract(corners[(i + 1) % corners.length], from), normal));
     return clipByPlane(kept, outward, dot(outward, from) - by);
   }, corners);
   return trimmed.length >= 3 ? trimmed : corners;

@@ -33,5 +33,6 @@ export function createDynamics(ammo: Ammo, scene: Scene, settings: BulletSetting
   replace(ammo.HEAPF32, 'splitErp', 0.8, bullet.splitErp);
   replace(ammo.HEAPF32, 'splitThreshold', -0.04, -bullet.splitThreshold * bullet.lengthScale);
   replace(ammo.HEAPF32, 'warmStarting', 0.85, bullet.warmStarting);
+  replace(ammo.HEAPF32, 'largestGyroscopicTorque', 100, 1e18);
   return dynamics;
 }

@@ -1,6 +1,6 @@
 import type Types from 'ammojs-typed/wasm';
-import { trimFace } from '../../model/inset.js';
-import { edgeDirections, type Polyhedron } from '../../model/polyhedron.js';
+import { trimPolygon } from '../../model/inset.js';
+import { cornersOf, edgeDirections, type Polyhedron } from '../../model/polyhedron.js';
 import { addScaled, scale, type Vec3 } from '../../model/vector.js';
 import { ARRAY, expectLayout, FACE, POLYHEDRON, VECTOR_WORDS } from './layout.js';
 import { wordOf, type Ammo } from './module.js';
@@ -30,7 +30,7 @@ export function makeExact(ammo: Ammo, hull: Types.btConvexHullShape, solid: Poly
   );
 
   const outlines = solid.faces.map((face) =>
-    trimFace(solid, face, trim).map((corner) => scale(addScaled(corner, face.normal, skin), lengthScale)),
+    trimPolygon(cornersOf(solid, face), face.normal, trim).map((corner) => scale(addScaled(corner, face.normal, skin), lengthScale)),
   );
   writeVectors(ammo, polyhedron + POLYHEDRON.vertices, outlines.flat());
   writeVectors(ammo, polyhedron + POLYHEDRON.uniqueEdges, options.edgeContacts ? edgeDirections(solid) : []);

@@ -45,6 +45,8 @@ export class Heap implements Disposable {
     const probe = ammo._malloc(1);
     expectLayout('the end of the heap, from the first allocation', Math.floor((usedBytes(ammo) - probe) / 2 ** 16), 0);
     this.contactCallback = ammo.addFunction((point, bodyA, bodyB) => this.onContact(point, bodyA, bodyB), 'iiii');
+    // The bindings allocate a buffer with their first hull. It must be in every heap, so that addresses agree.
+    ammo.destroy(new ammo.btConvexHullShape());
     this.blank = this.save();
   }
 

@@ -5,13 +5,18 @@ import type { World } from '../engine.js';
 import { addBodies } from './bodies.js';
 import { contactCallback } from './contact-callback.js';
 import { createDynamics } from './dynamics.js';
+import { withFootings } from './footings.js';
 import { BODY } from './layout.js';
 import { Heap, wordOf } from './module.js';
 import { readBody, readContacts } from './read.js';
 import type { BulletSettings } from './settings.js';
 import { ShapeMaker } from './shapes.js';
 
-export async function createWorld(scene: Scene, settings: BulletSettings): Promise<World> {
+/** In staggers: inside the rims that hulls lose. */
+const FOOTING_RIM = 3;
+
+export async function createWorld(given: Scene, settings: BulletSettings): Promise<World> {
+  const scene = settings.bullet.footings ? withFootings(given, FOOTING_RIM * settings.bullet.stagger) : given;
   const heap = await Heap.take();
   const { ammo } = heap;
   const { lengthScale, skin, roundCone, pairFriction } = settings.bullet;

@@ -1,11 +1,12 @@
 import type { ColliderDesc, RigidBody, RigidBodyDesc, World } from '@dimforge/rapier3d-simd-compat';
 import { insetSolid } from '../../model/inset.js';
-import { NO_ROTATION, type Pose } from '../../model/rotation.js';
+import { NO_ROTATION, toRotationVector, type Pose } from '../../model/rotation.js';
 import { GROUND, type Body, type BodyId, type Scene, type Shape } from '../../model/scene.js';
-import { byAxis, UP, ZERO, type Vec3 } from '../../model/vector.js';
+import { byAxis, length, UP, ZERO, type Vec3 } from '../../model/vector.js';
 import { drivenMass } from '../engine.js';
 import { trianglesOf } from '../triangles.js';
 import type { Rapier } from './module.js';
+import { withQuadFaces } from './quad-faces.js';
 import type { RapierSettings } from './settings.js';
 import { surfacesByMaterial } from './surfaces.js';
 
@@ -25,7 +26,11 @@ export function addBodies(rapier: Rapier, world: World, scene: Scene, settings: 
   const rule = pairFriction ? rapier.CoefficientCombineRule.Min : rapier.CoefficientCombineRule.Average;
   const owners = new Map<number, BodyId>();
   const attach = (id: BodyId, body: RigidBody, collider: ColliderDesc, material: number): void => {
-    collider.setDensity(0).setFrictionCombineRule(rule).setRestitutionCombineRule(rule);
+    // Anything but an exact zero at the body's centre makes Rapier work out the principal axes again, and it gets them
+    // wrong where two inertias are equal.
+    const { x, y, z } = collider.translation;
+    collider.setMassProperties(0, toXyz([-x, -y, -z]), toXyz(ZERO), toXyzw(NO_ROTATION));
+    collider.setFrictionCombineRule(rule).setRestitutionCombineRule(rule);
     collider.setRestitution(scene.materials[material].restitution);
     for (const { friction, groups } of surfaces[material]) {
       owners.set(world.createCollider(collider.setFriction(friction).setCollisionGroups(groups), body).handle, id);
@@ -38,7 +43,9 @@ export function addBodies(rapier: Rapier, world: World, scene: Scene, settings: 
   const heavy = drivenMass(scene);
   const bodies = scene.bodies.map((body, id) => {
     const created = world.createRigidBody(describeBody(rapier, body, heavy));
-    for (const shape of body.shapes) attach(id, created, describeShape(rapier, shape, settings.margin), shape.material);
+    for (const shape of body.shapes) {
+ for (const collider of describeShape(rapier, shape, settings)) attach(id, created, collider, shape.material);
+}
     created.recomputeMassPropertiesFromColliders();
     return created.handle;
   });
@@ -65,22 +72,18 @@ function describeBody(
 }
 
 /** The margin is a contact skin, around a shape that is that much smaller. */
-function describeShape(rapier: Rapier, shape: Shape, margin: number): ColliderDesc {
+function describeShape(rapier: Rapier, shape: Shape, { margin, rapier: own }: RapierSettings): ColliderDesc[] {
   const { ColliderDesc } = rapier;
-  if (shape.kind === 'box' || shape.kind === 'sphere') {
-    const collider =
-      shape.kind === 'box'
-        ? ColliderDesc.cuboid(...byAxis((axis) => shape.size[axis] / 2 - margin))
-        : ColliderDesc.ball(shape.radius - margin);
-    return collider
-      .setTranslation(...shape.pose.position)
-      .setRotation(toXyzw(shape.pose.rotation))
-      .setContactSkin(margin);
+  const centred = (collider: ColliderDesc, { position }: Pose): ColliderDesc[] => [collider.setTranslation(...position).setContactSkin(margin)];
+  if (shape.kind === 'sphere') return centred(ColliderDesc.ball(shape.radius - margin), shape.pose);
+  if (shape.kind === 'box' && length(toRotationVector(shape.pose.rotation)) < 1e-9) {
+    return centred(ColliderDesc.cuboid(...byAxis((axis) => shape.size[axis] / 2 - margin)), shape.pose);
   }
   const core = insetSolid(shape.solid, margin)!;
-  const vertices = Float32Array.from(core.vertices.flat());
-  const triangles = Uint32Array.from(trianglesOf(core).flat());
-  const collider =
-    shape.kind === 'mesh' ? ColliderDesc.trimesh(vertices, triangles) : ColliderDesc.convexMesh(vertices, triangles)!;
-  return collider.setContactSkin(margin);
+  return (shape.kind !== 'mesh' && own.quadFaces ? withQuadFaces(core) : [core]).map((solid) => {
+    const vertices = Float32Array.from(solid.vertices.flat());
+    const triangles = Uint32Array.from(trianglesOf(solid).flat());
+    const collider = shape.kind === 'mesh' ? ColliderDesc.trimesh(vertices, triangles) : ColliderDesc.convexMesh(vertices, triangles)!;
+    return collider.setContactSkin(margin);
+  });
 }

@@ -23,6 +23,7 @@ export const ownSettings = z.strictObject({
   predictionDistance: metresOrZero.describe('how far apart two shapes get contact points'),
   contactReuse: metresOrZero.describe('how far a pair may move before its contact points are found again'),
   speedLimit: z.number().positive().meta({ unit: 'm/s', description: 'Rapier holds every body below this' }),
+  quadFaces: z.boolean().describe('flatten warped faces, and cover a face of more than four corners with strips of four'),
   continuous: z.boolean().describe('sweep fast bodies for collisions, which costs time and energy'),
 });
 
@@ -46,6 +47,7 @@ const STOCK: RapierSettings = {
     predictionDistance: 0.02,
     contactReuse: 0.05,
     speedLimit: 400,
+    quadFaces: false,
     continuous: true,
   },
 };
@@ -77,6 +79,7 @@ function fromScene(scale: SceneScale, refinement: number): RapierSettings {
       predictionDistance: tidy(0.007 * blockSize),
       contactReuse: tidy((interlocked ? 0.018 : 0.001) * blockSize),
       speedLimit: 1e4,
+      quadFaces: true,
       continuous: false,
     },
   };

@@ -1,0 +1,35 @@
+import { chamferedBoxCorners } from '../../model/polyhedron.js';
+import { GRAVITY } from '../../model/quantities.js';
+import { GROUND } from '../../model/scene.js';
+import { length } from '../../model/vector.js';
+import { standing, startTrial, within, type ConformanceCheck } from './trial.js';
+
+const stack: ConformanceCheck = {
+  name: 'a stack stands for a minute, and the ground carries its weight',
+  async run(engine) {
+    using trial = await startTrial(engine, { blocks: [0, 1, 2, 3, 4].map((i) => standing([1.2, 0.8, 0.6], 0.6 * i)) });
+    trial.run(60);
+    const weight = GRAVITY * trial.scene.bodies.reduce((sum, { mass }) => sum + mass, 0);
+    const reaction = trial.world
+      .contacts()
+      .filter(({ bodies }) => bodies.includes(GROUND))
+      .reduce((sum, { bodies, normal, normalForce }) => sum + (bodies[0] === GROUND ? 1 : -1) * normal[2] * normalForce, 0);
+    return [within('movement of the top, m', length(trial.moved(4)), 0, 3e-4), within('reaction over weight', reaction / weight, 1, 0.005)];
+  },
+};
+
+const margin: ConformanceCheck = {
+  name: 'a margin leaves sizes alone',
+  async run(engine) {
+    const findings = [];
+    const hull = { hull: chamferedBoxCorners([0.4, 0.4, 0.4], 0.03), at: [0, 0, 0.6] as const };
+    for (const [shape, top] of Object.entries({ box: standing([0.4, 0.4, 0.4], 0.4), hull })) {
+      using trial = await startTrial(engine, { blocks: [standing([0.5, 0.5, 0.4]), top] }, { margin: 0.02 });
+      trial.run(0.5);
+      findings.push(within(`rise of a ${shape} on a box, m`, trial.moved(1)[2], 0, 1e-4));
+    }
+    return findings;
+  },
+};
+
+export const STANDING = [stack, margin];
