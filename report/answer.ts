@@ -76,6 +76,9 @@ export function measuresTable(runs: readonly Labelled[], references: readonly Re
   const columns = [...heads, ...(sources.length ? ['Reference'] : [])].map((label) => ({ label, numeric: true }));
   const notes = [
     ...sources.map((source, i) => html`<sup>${i + 1}</sup> ${source}`),
+    ...(runs[0].result.experiment.loading.kind === 'tilt'
+      ? ['A tilt is measured up to the instant that it counts as a collapse.']
+      : []),
     ...runs.flatMap(({ label, result: { measures } }) =>
       measures.fallen.length ? `Fallen on ${label}: ${listSome(measures.fallen)}.` : [],
     ),
@@ -103,7 +106,7 @@ function noticesOf({ label, result: { health, unhonoured, convergence } }: Label
 }
 
 function healthBadge({ health }: Result): Content {
-  return health.diverged ? badge('bad', 'diverged') : !health.ok && badge('warning', 'check failed');
+  return health.diverged ? badge('bad', 'diverged') : !health.ok && badge('warning', 'unsound');
 }
 
 function headlineRow(runs: readonly Labelled[], references: readonly Reference[]): Row {

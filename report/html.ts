@@ -32,7 +32,7 @@ export const svg = html;
 /** For markup of our own making, such as a chart. Never for a user's text. */
 export const trusted = (markup: string): Html => new Html(markup);
 
-export const swatch = (colour: string): Html => html`<span class="swatch" style="background: ${colour}"></span>`;
+export const swatch = (colour: string): Html => html`<span class="swatch" style="color: ${colour}"></span>`;
 
 const FONT = "system-ui, 'DejaVu Sans', sans-serif";
 export const FONT_SIZE = 13;

@@ -22,7 +22,7 @@ const counted = (count: number, noun: string): string => `${count} ${noun}${coun
 export function summaryOf({ experiment, freeBlocks }: Result): string {
   const held = experiment.blocks.length - freeBlocks;
   const blocks = held
-    ? `${counted(freeBlocks, 'free block')} and ${held} fixed or driven`
+    ? `${counted(freeBlocks, 'free block')} and ${held} ${experiment.loading.kind === 'push' ? 'fixed or driven' : 'fixed'}`
     : counted(freeBlocks, 'block');
   return `${blocks}, ${loadingText(experiment.loading)}`;
 }
@@ -92,7 +92,7 @@ function settingRows(settings: object, prefix: string): [string, Content][] {
           [
             prefix + key,
             withUnit(
-              typeof value === 'number' ? formatNumber(value, 6) : String(value),
+              String(typeof value === 'number' ? Number(value.toPrecision(6)) : value),
               prefix === 'solver.' ? SETTING_UNITS[key] : '',
             ),
           ],
@@ -127,13 +127,16 @@ export function howToRepeat(runs: readonly ChartedRun[], command: string): Html 
     ['Processor time', withUnit(formatNumber(cost.cpuSeconds, 3), 's')],
     ['Elapsed time', withUnit(formatNumber(cost.wallSeconds, 3), 's')],
   ];
-  const ownRows = ({ solver }: Result): [string, Content][] =>
-    settingRows(solver, 'solver.').filter(([name]) => name.split('.').length > 2);
+  const ownSettings = runs.map(({ label, result: { engine, solver } }) => {
+    const own = settingRows(solver, 'solver.').filter(([name]) => name.split('.').length > 2);
+    return html`<p>${engineLabel(engine.name, label)}</p>
+      ${codeBlock(own.map((row) => row.join('=')).join('  '))}`;
+  });
   return html`${codeBlock(command)}
     <p>
       This page holds each result, with its blocks, loading and settings:${downloads}. Save one, and
       <code>dryjoint run FILE</code> repeats its run without any other file.
     </p>
-    ${byRun(runs, 'Run', runRows)} ${details('Each engine’s own settings', byRun(runs, 'Setting', ownRows))}
+    ${byRun(runs, 'Run', runRows)} ${details('Each engine’s own settings', ownSettings)}
     ${materialsTable(runs[0].result.experiment)}`;
 }

@@ -32,13 +32,15 @@ summary { margin: .7rem 0; cursor: pointer; font-weight: 600 }
 .badge { padding: .05rem .5rem; border-radius: 1rem; font-size: .8rem; font-weight: 600; white-space: nowrap }
 .badge.note { background: #e6e9ee } .badge.good { background: #d3efe5; color: #00543d }
 .badge.warning { background: #fbe9bd; color: #654600 } .badge.bad { background: #f9d9d6; color: #8c1d18 }
-.swatch { display: inline-block; width: .7em; height: .7em; margin-right: .4em; border-radius: 2px }
+.swatch { margin-right: .4em; padding-left: 1.15em; border-radius: 2px; background: currentColor; font-size: .62em;
+  vertical-align: .15em }
 .table { margin: .8rem 0; overflow-x: auto }
 table { min-width: min(100%, 42rem); border-collapse: collapse; font-size: .92rem; font-variant-numeric: tabular-nums }
 caption { padding-top: .4rem; caption-side: bottom; text-align: left }
 th, td { padding: .35rem .6rem; border-bottom: 1px solid var(--line); text-align: left; vertical-align: baseline }
 th { border-bottom: 2px solid var(--ink); vertical-align: bottom }
 th:first-child, td:first-child { padding-left: 0 }
+td small { font-size: .88em }
 tr { break-inside: avoid }
 .number { text-align: right } td.number { white-space: nowrap }
 .figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(24rem, 100%), 1fr)); gap: 0 2rem }
@@ -52,6 +54,6 @@ figcaption { margin-top: .3rem }
 @page { margin: 16mm }
 @media print {
   html { font-size: 10pt } body { max-width: none; padding: 0 } h2 { margin-top: 1.2rem }
-  .table { overflow: visible } .figures { grid-template-columns: 1fr 1fr }
+  .table { overflow: visible } th, td { padding-block: .2rem } .figures { grid-template-columns: 1fr 1fr }
 }
 `;

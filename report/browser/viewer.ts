@@ -54,7 +54,6 @@ export class Viewer {
     this.controls.addEventListener('change', () => this.drawSoon());
     // Until the reader turns to the picture, the wheel belongs to the page.
     this.controls.enableZoom = false;
-    element.addEventListener('pointerdown', () => element.focus({ preventScroll: true }));
     element.addEventListener('focus', () => (this.controls.enableZoom = true));
     element.addEventListener('blur', () => (this.controls.enableZoom = false));
     context.canvas.addEventListener('webglcontextrestored', () => this.drawSoon());

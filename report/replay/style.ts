@@ -4,7 +4,7 @@ export const RUN_STYLE = `
 #answer .cards { margin-top: .5rem }
 figure.wide { grid-column: 1 / -1 }
 #view { position: relative; display: grid; grid-template-columns: repeat(var(--abreast), 1fr); gap: 6px;
-  cursor: grab; touch-action: pan-y pinch-zoom !important; user-select: none; outline-offset: 3px }
+  cursor: grab; touch-action: pan-y !important; user-select: none; outline-offset: 3px }
 #view:active { cursor: grabbing }
 #view canvas { position: absolute; width: 100%; height: 100% }
 .pane { position: relative; display: flex; flex-direction: column; justify-content: space-between; min-width: 0;

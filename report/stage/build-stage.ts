@@ -14,8 +14,7 @@ const FEW_BLOCKS = 12;
 
 export function buildStage(experiment: Experiment): Stage {
   const bodies = experiment.blocks.length <= FEW_BLOCKS ? buildScene(experiment).bodies : bodiesOf(experiment);
-  const solids = new Map<Polyhedron, number>();
-  const indexOf = (solid: Polyhedron): number => solids.get(solid) ?? solids.set(solid, solids.size).size - 1;
+  const { solids, indexOf } = solidCatalogue();
   const blocks = bodies.map(({ name, motion, shapes }) => ({
     name,
     free: motion === 'free',
@@ -26,7 +25,7 @@ export function buildStage(experiment: Experiment): Stage {
     shapes.flatMap(({ solid }) => solid.vertices.map((vertex) => transform(pose, vertex))),
   );
   return {
-    solids: [...solids.keys()],
+    solids,
     materials: Object.keys(experiment.materials),
     blocks,
     upright: bodies.flatMap(({ upright }) => [...upright.position, ...upright.rotation]),
@@ -36,6 +35,21 @@ export function buildStage(experiment: Experiment): Stage {
     hasGround: experiment.ground !== 'none',
     azimuth: azimuthOf(experiment.loading),
   };
+}
+
+/** Keeps one of each shape. Blocks read from a drawing are separate hulls, though most are alike to the micrometre. */
+function solidCatalogue(): { solids: Polyhedron[]; indexOf(solid: Polyhedron): number } {
+  const solids: Polyhedron[] = [];
+  const known = new Map<Polyhedron | string, number>();
+  const indexOf = (solid: Polyhedron): number => {
+    if (!known.has(solid)) {
+      const key = solid.vertices.map((vertex) => vertex.map((x) => Math.round(1e6 * x))).join();
+      if (!known.has(key)) known.set(key, solids.push(solid) - 1);
+      known.set(solid, known.get(key)!);
+    }
+    return known.get(solid)!;
+  };
+  return { solids, indexOf };
 }
 
 /** The bodies of a scene at a fraction of its cost: no joints are sought, and each shape is built once. */

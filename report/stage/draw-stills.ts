@@ -103,7 +103,7 @@ export function drawStills(stage: Stage, shots: readonly Shot[], layout: Layout)
 }
 
 function pathOf({ corners, edges, normal }: Patch, colour: string): string {
-  const fill = mix(colour, '#2b2622', 0.36 * (1 - Math.max(0, dot(normal, LIGHT))));
+  const fill = mix(colour, '#33241a', 0.27 * (1 - Math.max(0, dot(normal, LIGHT))));
   const points = corners.map(([x, y]) => `${pixel(x)} ${pixel(-y)}`);
   if (edges.every(Boolean)) return `<path d="M${points.join(' ')}z" fill="${fill}"/>`;
   const lines = points.map((from, i) => (edges[i] ? `M${from} ${points[(i + 1) % points.length]}` : '')).join('');
