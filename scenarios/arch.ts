@@ -41,9 +41,11 @@ export const arch = defineScenario({
     const prism = (outline: Point[]): Vec3[] =>
       [-depth / 2, depth / 2].flatMap((y) => outline.map(([x, z]): Vec3 => [x, y, z]));
 
+    const crest = crestRadius(inner, outer, step / 2);
     const ring = Array.from({ length: voussoirs }, (_, i): Block => {
-      const joints = [i, i + 1].map((joint) => joint * step - half);
-      return { name: `voussoir${i + 1}`, hull: prism(joints.flatMap((at) => [point(inner, at), point(outer, at)])) };
+      const corners = [i, i + 1].flatMap((joint) => [inner, outer].map((r) => point(r, joint * step - half)));
+      if (crest) corners.push(point(crest, (i + 0.5) * step - half));
+      return { name: `voussoir${i + 1}`, hull: prism(corners) };
     });
     const support = (name: string, springing: number, fixed: boolean): Block => {
       // The seat is wider than the ring, so that a hinge at the springing does not sit on its edge.
@@ -67,3 +69,21 @@ export const arch = defineScenario({
     };
   },
 });
+
+/** Of the radius. A smaller error in a voussoir's centre moves the collapse angle by less than 0.03°. */
+const NEGLIGIBLE_SHIFT = 0.002;
+
+/**
+ * A hull cannot be hollow underneath, so a voussoir with straight sides has its centre too far in. This is the radius
+ * of a ridge along its back that brings the centre to that of the curved stone, which the classical results assume.
+ */
+function crestRadius(inner: number, outer: number, halfAngle: number): number | undefined {
+  const [sine, cosine] = [Math.sin(halfAngle), Math.cos(halfAngle)];
+  const meanRadius = ((2 / 3) * (outer ** 3 - inner ** 3)) / (outer ** 2 - inner ** 2);
+  const [straight, curved] = [meanRadius * cosine, (meanRadius * sine) / halfAngle];
+  if (curved - straight < NEGLIGIBLE_SHIFT * meanRadius) return undefined;
+  // The moments of the trapezoid and of the ridge about the curved stone's centre cancel: a quadratic in its height.
+  const moment = (outer ** 2 - inner ** 2) * sine * cosine * (curved - straight);
+  const lead = outer * cosine - curved;
+  return outer * cosine + 1.5 * (Math.sqrt(lead ** 2 + (4 * moment) / (3 * outer * sine)) - lead);
+}

@@ -1,7 +1,9 @@
 import { arch } from './arch.js';
+import { blockStack } from './block-stack.js';
 import { column } from './column.js';
 import { forcedRocking } from './forced-rocking.js';
 import { housner } from './housner.js';
+import { jointTwist } from './joint-twist.js';
 import { pena } from './pena.js';
 import type { Scenario } from './scenario.js';
 import { slope } from './slope.js';
@@ -14,7 +16,9 @@ export const SCENARIOS: Record<string, Scenario> = {
   'forced-rocking': forcedRocking,
   pena,
   'tilt-wall': tiltWall,
+  'block-stack': blockStack,
   arch,
   slope,
   column,
+  'joint-twist': jointTwist,
 };

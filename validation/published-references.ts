@@ -1,13 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import { factsIn, findFact, numbersOf, type Fact } from '../data/facts.js';
+import { buildScene } from '../model/build-scene.js';
 import { experimentSchema, type Experiment } from '../model/experiment.js';
 import { toDegrees, toRadians } from '../model/vector.js';
 import { arch } from '../scenarios/arch.js';
 import { SCENARIOS } from '../scenarios/index.js';
+import { jointTwist } from '../scenarios/joint-twist.js';
 import { pena } from '../scenarios/pena.js';
 import type { Scenario } from '../scenarios/scenario.js';
 import { tiltWall, wallPlan } from '../scenarios/tilt-wall.js';
+import { twistStrength } from '../theory/twist.js';
 import type { Reference, ReferenceKind } from './comparison.js';
 
 export interface ScenarioChoice {
@@ -25,6 +28,7 @@ export function publishedReferences(experiment: Experiment, { name, parameters }
   if (!isDeepStrictEqual(essenceOf(own), essenceOf(experiment))) return [];
   if (scenario === tiltWall) return wallReferences(tiltWall.parameters.parse(parameters));
   if (scenario === pena) return penaReferences(pena.parameters.parse(parameters), experiment);
+  if (scenario === jointTwist) return twistReferences(jointTwist.parameters.parse(parameters), experiment);
   return scenario === arch ? archReferences(arch.parameters.parse(parameters)) : [];
 }
 
@@ -95,4 +99,16 @@ function archReferences(given: ParametersOf<typeof arch>): Reference[] {
     return [cite(fact, 'collapseDisplacement', kind, (value / 100) * span)];
   });
   return references.map((reference) => ({ ...reference, ...notes }));
+}
+
+function twistReferences({ length, width, arm }: ParametersOf<typeof jointTwist>, experiment: Experiment): Reference[] {
+  const { bodies, friction, gravity, ground } = buildScene(experiment);
+  const sliding = friction[ground?.material ?? 0][bodies[0].shapes[0].material] * bodies[0].mass * gravity;
+  const sources = { corners: 'friction at four corners, as in the engines', even: 'friction under even pressure' };
+  return (['corners', 'even'] as const).map((pressure) => ({
+    measure: 'peakForce',
+    value: sliding * twistStrength(length, width, (arm * length) / 2, pressure),
+    kind: 'theory',
+    source: sources[pressure],
+  }));
 }

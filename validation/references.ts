@@ -1,11 +1,10 @@
 import { buildScene } from '../model/build-scene.js';
 import type { Experiment } from '../model/experiment.js';
 import type { Measured } from '../model/measured.js';
-import type { Scene } from '../model/scene.js';
-import { stackCollapse } from '../theory/stack-tilt.js';
 import type { Reference, ReferenceCurve } from './comparison.js';
 import { publishedReferences, type ScenarioChoice } from './published-references.js';
 import { rockingReference } from './rocking-reference.js';
+import { tiltReferences, type BoundOptions } from './tilt-references.js';
 
 /**
  * All that is known of an experiment without running it. For each measure the best reference comes first: the user's
@@ -14,6 +13,7 @@ import { rockingReference } from './rocking-reference.js';
 export async function findReferences(
   experiment: Experiment,
   scenario?: ScenarioChoice,
+  options: BoundOptions = {},
 ): Promise<{ references: Reference[]; curves: ReferenceCurve[] }> {
   const scene = buildScene(experiment);
   const { history, ...measured } = experiment.measured ?? {};
@@ -22,7 +22,7 @@ export async function findReferences(
     ...measuredReferences(measured),
     ...(scenario ? publishedReferences(experiment, scenario) : []),
     ...(rocking?.references ?? []),
-    ...(await tiltReferences(experiment, scene)),
+    ...(await tiltReferences(experiment, scene, options)),
   ];
   return { references, curves: [...(history ? [measuredCurve(history)] : []), ...(rocking ? [rocking.curve] : [])] };
 }
@@ -44,11 +44,4 @@ function measuredCurve({ source, of, times, values }: NonNullable<Measured['hist
   ];
   const unit = units.find(([pattern]) => pattern.test(of))?.[1] ?? 'm';
   return { kind: 'measured', source: source ?? 'your measurement', times, column: { name: of, unit, values } };
-}
-
-async function tiltReferences({ loading, blocks, springs }: Experiment, scene: Scene): Promise<Reference[]> {
-  if (loading.kind !== 'tilt' || springs.length || !scene.gravity) return [];
-  const stack = blocks.some(({ force }) => force) ? undefined : stackCollapse(scene, loading.azimuth);
-  if (!stack) return [];
-  return [{ measure: 'collapseAngle', value: stack.angle, kind: 'theory', source: `statics: it ${stack.mode}` }];
 }
