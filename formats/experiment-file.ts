@@ -23,7 +23,7 @@ export function experimentText(experiment: Mapping, form: 'yaml' | 'json', comme
 
 /** Writes 0.3 for 0.30000000000000004. */
 function withoutNoise(value: unknown): unknown {
-  if (typeof value === 'number') return Number(value.toPrecision(13)) + 0;
+  if (typeof value === 'number') return Number(value.toPrecision(15)) + 0;
   if (Array.isArray(value)) return value.map(withoutNoise);
   if (!isMapping(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, withoutNoise(inner)]));

@@ -13,7 +13,6 @@ const FAULTS: Record<string, string> = {
   EROFS: `the disk is read-only. ${ELSEWHERE}`,
   ENOENT: `its folder cannot be made. ${ELSEWHERE}`,
   ENOTDIR: `a file stands where a folder is needed. ${ELSEWHERE}`,
-  EEXIST: `a file stands where a folder is needed. ${ELSEWHERE}`,
   EISDIR: `a folder has that name. ${ELSEWHERE}`,
   ENAMETOOLONG: 'the name is too long. Choose a shorter one.',
   ENOSPC: `the disk is full. Free some space. ${ELSEWHERE}`,
@@ -26,7 +25,7 @@ const FAULTS: Record<string, string> = {
 export async function writeFileAtomic(path: string, content: Content): Promise<void> {
   const partial = join(dirname(path), `.${randomUUID()}.partial`);
   try {
-    await mkdir(dirname(path), { recursive: true });
+    await makeFolder(dirname(path));
     const file = await open(partial, 'wx');
     try {
       await writeFile(file, content);
@@ -44,11 +43,22 @@ export async function writeFileAtomic(path: string, content: Content): Promise<v
 /** Call it before long work, so that an unwritable folder is found before there is anything to lose. */
 export async function prepareFolder(folder: string): Promise<void> {
   try {
-    await mkdir(folder, { recursive: true });
-    await access(folder, constants.W_OK | constants.X_OK);
+    await makeFolder(folder);
+    await access(`${folder}/.`, constants.W_OK | constants.X_OK);
   } catch (error) {
     throw explainWriteFault(folder, error);
   }
+}
+
+/** Node's own recursive `mkdir` never returns where a parent exists but refuses children, as /proc does. */
+async function makeFolder(folder: string): Promise<void> {
+  const make = (): Promise<void> =>
+    mkdir(folder).catch((error) => (error.code === 'EEXIST' ? undefined : Promise.reject(error)));
+  await make().catch(async (error) => {
+    if (error.code !== 'ENOENT' || dirname(folder) === folder) throw error;
+    await makeFolder(dirname(folder));
+    await make();
+  });
 }
 
 export function explainWriteFault(path: string, error: unknown): unknown {

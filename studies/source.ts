@@ -78,5 +78,8 @@ async function openFile(file: string): Promise<ExperimentSource> {
     throw new InputError(
       `${file}: this result holds no experiment, so it cannot be repeated. Give the experiment's file.`,
     );
-  return { ...source, data: data.experiment, repeat: check(repeatSchema, data, placeOf) };
+  const repeat = check(repeatSchema, data, placeOf);
+  // Every result has the same file name, and a repeat must not be written over the run that it checks.
+  const original = source.name === 'result' ? (repeat.scenario?.name ?? basename(resolve(source.folder))) : source.name;
+  return { ...source, name: `${original}-repeat`, data: data.experiment, repeat };
 }
