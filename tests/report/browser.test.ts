@@ -1,0 +1,179 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { chromium } from 'playwright-core';
+import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
+import { runReport } from '../../report/run-report.js';
+import { resolveExperiment } from '../../studies/resolve.js';
+import { describeNeeding, onPath } from '../needs.js';
+import { jumbledRecording, MARKUP, reportOf, runOf } from './samples.js';
+
+const FLAGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-quic', '--disable-sync'];
+const FILE_NAME = '<img src=x onerror=alert(1)>';
+const PATIENCE = { timeout: 60_000 };
+
+const launch = (...flags) => chromium.launch({ executablePath: onPath('chromium'), args: [...FLAGS, ...flags] });
+
+function dryjoint(...args) {
+  const main = createRequire(import.meta.url).resolve('#dist/cli/main.js');
+  return execFileSync(process.execPath, [main, ...args], { encoding: 'utf8', stdio: 'pipe' });
+}
+
+describeNeeding('chromium', 'a report opened from disk with the network off', () => {
+  let folder, browser, page, faults;
+
+  async function open(file = 'report.html', { on = browser, width = 800 } = {}) {
+    faults = [];
+    page = await on.newPage({ offline: true, viewport: { width, height: 900 } });
+    page.setDefaultTimeout(PATIENCE.timeout);
+    page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('dialog', (dialog) => faults.push(dialog.message()));
+    page.on('request', (request) => request.isNavigationRequest() || faults.push(request.url()));
+    await page.goto(pathToFileURL(join(folder, file)).href);
+    await page.waitForSelector('#player:not([hidden]), #stills.shown');
+  }
+
+  const picture = () =>
+    page.evaluate(async () => {
+      await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+      return document.querySelector('canvas').toDataURL();
+    });
+  const time = async () => Number(await page.inputValue('#scrub'));
+
+  async function expectToChangePicture(action) {
+    const before = await picture();
+    await action();
+    expect((await picture()) !== before, `${action} changes the picture`).toBe(true);
+  }
+
+  beforeAll(async () => {
+    folder = mkdtempSync(join(tmpdir(), 'dryjoint-report-'));
+    const experiment = {
+      materials: { stone: { density: 2400, friction: 0.9 } },
+      blocks: [{ name: MARKUP, box: [0.3, 0.5, 1], at: [0, 0, 0.5] }],
+      loading: { kind: 'shake', x: { sine: { acceleration: 5, frequency: 2 } }, duration: 1.5 },
+    };
+    const file = join(folder, `${FILE_NAME}.json`);
+    writeFileSync(file, JSON.stringify(experiment));
+    dryjoint('compare', file, '--preset', 'draft', '--out', folder);
+    browser = await launch();
+  });
+
+  afterEach(async () => {
+    await page.close();
+    expect(faults).toEqual([]);
+  });
+
+  afterAll(async () => {
+    await browser?.close();
+    rmSync(folder, { recursive: true });
+  });
+
+  it('plays to the end, and scrubs back to the same picture', async () => {
+    await open();
+    const first = await picture();
+    const cursor = () => page.locator('#curves .cursor').first().innerHTML();
+    const firstCursor = await cursor();
+    await expectToChangePicture(async () => {
+      await page.click('#play');
+      await expect.poll(time, PATIENCE).toBeCloseTo(1.5, 1);
+    });
+    await expect.poll(() => page.textContent('#play')).toBe('Play');
+    expect(await cursor()).not.toBe(firstCursor);
+    await expectToChangePicture(() => page.fill('#scrub', '0.4'));
+    await page.fill('#scrub', '0');
+    expect((await picture()) === first).toBe(true);
+  });
+
+  it('answers to each option, the mouse and the keys', async () => {
+    await open();
+    await page.fill('#scrub', '0.4');
+    await expectToChangePicture(() => page.selectOption('#colouring', 'displacement'));
+    await expectToChangePicture(() => page.selectOption('#magnify', '2'));
+    await expectToChangePicture(() => page.check('#forces'));
+    await expectToChangePicture(() => page.selectOption('#section', '2'));
+    await expectToChangePicture(() => page.fill('#cut', '0.3'));
+    const framed = await picture();
+    await expectToChangePicture(() => page.dragAndDrop('#view', '#view', { targetPosition: { x: 200, y: 150 } }));
+    for (const key of ['a', 'w', '+']) await expectToChangePicture(() => page.keyboard.press(key));
+    await page.click('#reset');
+    expect((await picture()) === framed).toBe(true);
+    await page.press('#view', 'ArrowRight');
+    expect(await time()).toBeCloseTo(0.42);
+    await page.keyboard.press('[');
+    expect(await page.inputValue('#speed')).toBe('0.5');
+    await page.keyboard.press('Space');
+    await expect.poll(time, PATIENCE).toBeGreaterThan(0.45);
+  });
+
+  it('sets the clock from a click on a chart', async () => {
+    await open();
+    const tick = page.locator('#curves figure').first().locator('text[text-anchor=middle]', { hasText: /^1$/ });
+    await tick.click();
+    expect(await time()).toBeCloseTo(1, 1);
+  });
+
+  it('shows a block and a file named with HTML as text', async () => {
+    await open();
+    const { width, height } = await page.locator('#view').boundingBox();
+    await page.click('#view', { position: { x: width / 4, y: height / 2 } });
+    expect(await page.textContent('#picked h3')).toContain(MARKUP);
+    expect(await page.locator('#picked figure > svg').count()).toBe(2);
+    expect(await page.textContent('h1')).toContain(FILE_NAME);
+    expect(await page.title()).toContain(FILE_NAME);
+    expect(await page.locator('img').count()).toBe(0);
+  });
+
+  it('gives up a result that repeats the run', async () => {
+    await open();
+    const [download] = await Promise.all([page.waitForEvent('download'), page.locator('a[download]').first().click()]);
+    const file = join(folder, download.suggestedFilename());
+    await download.saveAs(file);
+    const again = JSON.parse(dryjoint('run', file, '--json', '--out', join(folder, 'again')));
+    expect(again.measures).toEqual(JSON.parse(readFileSync(file, 'utf8')).measures);
+  });
+
+  it('fits a phone, and prints stills in place of the player', async () => {
+    await open('report.html', { width: 360 });
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    await page.emulateMedia({ media: 'print' });
+    await page.waitForSelector('#stills svg');
+    expect(await page.isVisible('#player')).toBe(false);
+  });
+
+  it('shows stills without WebGL', async () => {
+    const plain = await launch('--disable-3d-apis');
+    try {
+      await open('report.html', { on: plain });
+      expect(await page.locator('#stills figure > svg:visible').count()).toBe(2);
+      expect(await page.isVisible('#player')).toBe(false);
+    } finally {
+      await plain.close();
+    }
+  });
+
+  it.each([
+    ['S1', 5e6],
+    ['S42', 20e6],
+  ])('of wall %s on two engines stays under %d bytes whatever its blocks do, and plays', async (specimen, limit) => {
+    const { experiment } = await resolveExperiment('tilt-wall', { specimen });
+    const parts = [{ blocks: experiment.blocks.slice(0, 200).map(({ name }) => name), massShare: 0.25 }];
+    const runs = ['bullet', 'rapier'].map((engine, i) => ({
+      ...runOf(experiment, engine, { measures: { parts } }),
+      recording: jumbledRecording(experiment, i + 1),
+    }));
+    writeFileSync(join(folder, 'wall.html'), await runReport(reportOf(runs)));
+    expect(statSync(join(folder, 'wall.html')).size).toBeLessThan(limit);
+    await open('wall.html');
+    await expectToChangePicture(() => page.selectOption('#colouring', 'part'));
+    await expectToChangePicture(async () => {
+      await page.click('#play');
+      await expect.poll(time, PATIENCE).toBeGreaterThan(0.1);
+      await page.keyboard.press('Space');
+    });
+  });
+});
