@@ -46,8 +46,7 @@ export function answer(
   return html`<section id="answer">
     <h2>${row.label}</h2>
     ${cards([...runs.map(runCard), ...known.slice(0, 2).map(referenceCard)])}
-    ${known.length === 0 && html`<p><small>There is no reference to judge this figure by.</small></p>`}
-    ${runs.map(noticesOf)}
+    ${known.length === 0 && html`<p><small>This figure has no reference beside it.</small></p>`} ${runs.map(noticesOf)}
     ${disagreements.map(({ message }) => notice('warning', html`<strong>The runs disagree.</strong> ${message}`))}
   </section>`;
 }
@@ -113,13 +112,18 @@ function headlineRow(runs: readonly Labelled[], references: readonly Reference[]
   const { experiment, freeBlocks } = runs[0].result;
   const rowOf = (measure: keyof Measures): Row => ROWS.find((row) => row.measure === measure)!;
   const { kind } = experiment.loading;
+  const firstReferenced = (...measures: (keyof Measures)[]): Row | undefined =>
+    measures.map(rowOf).find((row) => referencesFor(row, references).length);
   if (kind === 'tilt') return rowOf('collapseAngle');
-  if (kind === 'push') return rowOf('peakForce');
-  const rocks = runs.some(({ result }) => result.measures.maxRotation > 0.1) && freeBlocks <= 3;
-  const rocksFreely = kind === 'rest' && rocks && runs.some(({ result }) => result.measures.impactTimes?.length);
+  if (kind === 'push') return firstReferenced('peakForce', 'collapseDisplacement') ?? rowOf('peakForce');
+  const rocking = runs
+    .map(({ result }) => result.measures)
+    .filter(({ maxRotation }) => freeBlocks <= 3 && maxRotation > 0.1);
   // In free rocking the largest rotation is the release, which tells nothing.
-  if (rocksFreely) return rowOf('impactTimes');
-  const candidates = (['failureMode', 'maxRotation', 'maxDisplacement'] as const).map(rowOf);
-  const referenced = candidates.find((row) => referencesFor(row, references).length);
-  return referenced ?? rowOf(rocks ? 'maxRotation' : 'maxDisplacement');
+  if (kind === 'rest' && rocking.some(({ collapsed, impactTimes }) => !collapsed && impactTimes?.length))
+    return rowOf('impactTimes');
+  return (
+    firstReferenced('failureMode', 'maxRotation', 'maxDisplacement') ??
+    rowOf(rocking.length ? 'maxRotation' : 'maxDisplacement')
+  );
 }

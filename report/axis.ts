@@ -37,16 +37,19 @@ export function scaleOf(axis: Axis, values: readonly ArrayLike<number | null>[],
   let [from, to] = extent(axis.domain ? [axis.domain] : values, warp);
   const step = axis.log ? Math.ceil((to - from) / count) : roundStep((to - from) / count);
   if (!axis.domain) {
-    // An end moves out to the next tick, unless that would leave much of the chart empty.
-    const slack = 0.12 * (to - from);
-    const [below, above] = [step * Math.floor(from / step + 1e-9), step * Math.ceil(to / step - 1e-9)];
-    [from, to] = [from - below < slack ? below : from - slack / 4, above - to < slack ? above : to + slack / 4];
+    [from, to] = [-roundEnd(-from, step, to - from), roundEnd(to, step, to - from)];
   }
   const ticks = axis.log ? logTicks(from, to, step, count) : multiples(from, to, step);
   return {
     ticks: ticks.map((value) => ({ value, text: formatNumber(value, 12) })),
     share: (value) => (warp(value) - from) / (to - from),
   };
+}
+
+/** An end moves out to the next tick, unless it is all but on one, or that would leave much of the chart empty. */
+function roundEnd(end: number, step: number, range: number): number {
+  const tick = step * Math.ceil((end - range / 200) / step);
+  return tick - end < 0.12 * range ? Math.max(tick, end) : end + 0.03 * range;
 }
 
 function extent(lists: readonly ArrayLike<number | null>[], warp: (value: number | null) => number): [number, number] {

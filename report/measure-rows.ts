@@ -69,5 +69,6 @@ export function errorText(row: Row, value: Value, reference: Reference | undefin
   const sign = value < expected ? '−' : '+';
   const error = Math.abs(value - expected);
   if (row.measure.endsWith('Angle') || expected === 0) return sign + valueText(row, error);
-  return sign + withUnit(((100 * error) / Math.abs(expected)).toFixed(2), '%');
+  const percent = ((100 * error) / Math.abs(expected)).toFixed(2);
+  return (Number(percent) ? sign : '') + withUnit(percent, '%');
 }

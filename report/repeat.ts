@@ -29,7 +29,7 @@ export function summaryOf({ experiment, freeBlocks }: Result): string {
 
 function loadingText(loading: Loading): string {
   if (loading.kind === 'rest') return `on still ground for ${formatNumber(loading.duration)} s`;
-  if (loading.kind === 'push') return `pushed for ${formatNumber(loading.duration)} s`;
+  if (loading.kind === 'push') return `pushed for up to ${formatNumber(loading.duration)} s`;
   if (loading.kind === 'tilt') {
     const toward = ['+x', '+y', '−x', '−y'][(((loading.azimuth % 360) + 360) % 360) / 90];
     return `tilted toward ${toward ?? `azimuth ${formatNumber(loading.azimuth)}°`}${loading.ramp ? ' on a ramp' : ''}`;

@@ -73,8 +73,8 @@ function pairingsOf(runs: readonly ChartedRun[], curves: readonly ReferenceCurve
   const names = history.map(({ name }) => name);
   const blocks = names.filter((name) => name.endsWith('.rotationX')).map((name) => name.slice(0, -'.rotationX'.length));
   const major = (components: string[], floor: number): string[] => {
-    const sizes = components.map((name) => largestOf(runs, name));
-    return components.filter((_, i) => sizes[i] > Math.max(floor, MINOR_SHARE * Math.max(...sizes)));
+    const sized = components.map((name) => ({ name, size: largestOf(runs, name) })).sort((a, b) => b.size - a.size);
+    return sized.filter(({ size }) => size > Math.max(floor, MINOR_SHARE * sized[0].size)).map(({ name }) => name);
   };
   const motions = blocks.slice(0, MOST_TRACKED_BLOCKS).flatMap((block) => {
     const turns = major(suffixed(`${block}.rotation`, 'XYZ'), 0.01);

@@ -32,7 +32,7 @@ summary { margin: .7rem 0; cursor: pointer; font-weight: 600 }
 .badge { padding: .05rem .5rem; border-radius: 1rem; font-size: .8rem; font-weight: 600; white-space: nowrap }
 .badge.note { background: #e6e9ee } .badge.good { background: #d3efe5; color: #00543d }
 .badge.warning { background: #fbe9bd; color: #654600 } .badge.bad { background: #f9d9d6; color: #8c1d18 }
-.swatch { margin-right: .4em; padding-left: 1.15em; border-radius: 2px; background: currentColor; font-size: .62em;
+.swatch { margin-right: .65em; padding-left: 1.15em; border-radius: 2px; background: currentColor; font-size: .62em;
   vertical-align: .15em }
 .table { margin: .8rem 0; overflow-x: auto }
 table { min-width: min(100%, 42rem); border-collapse: collapse; font-size: .92rem; font-variant-numeric: tabular-nums }

@@ -2,7 +2,7 @@ import { AmbientLight, Color, DirectionalLight, Group, Mesh, Scene } from 'three
 import type { Polyhedron } from '../../model/polyhedron.js';
 import { add, addScaled, length, subtract, ZERO, type Vec3 } from '../../model/vector.js';
 import type { Track } from '../replay/decode.js';
-import { centreOf, extentOf, tablePose, towardEye, usualViewpoint } from '../stage/framing.js';
+import { centreOf, extentOf, reachOf, tablePose, towardEye, usualViewpoint } from '../stage/framing.js';
 import { displacementColour, FIXED_COLOUR, materialColour, partColour } from '../stage/paint.js';
 import { STANDING_COLOUR, TABLE_COLOUR } from '../stage/paint.js';
 import { poseOf, type Stage } from '../stage/stage.js';
@@ -83,7 +83,7 @@ export class Pane {
 
 /** Over the viewer's left shoulder. */
 function sunOver(stage: Stage): DirectionalLight {
-  const [centre, reach] = [centreOf(stage.bounds), 2 * Math.max(extentOf(stage), stage.bounds.max[2])];
+  const [centre, reach] = [centreOf(stage.bounds), 2 * reachOf(stage)];
   const sun = new DirectionalLight('#fff', 1.65);
   const direction = towardEye({ azimuth: usualViewpoint(stage).azimuth - 25, elevation: 52 });
   sun.position.set(...addScaled(centre, direction, reach));

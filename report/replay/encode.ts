@@ -21,6 +21,8 @@ export interface RecordedRun {
 
 /** Poses and contacts in one run. The replay moves smoothly between the frames that are kept. */
 const BUDGET = 80_000;
+/** A contact is stored whole in each frame, so it takes the room of several poses. */
+const CONTACT_COST = 3;
 const FEWEST_FRAMES = 80;
 /** Of a block's thickness, and of a radian. A large scene gets the coarser, which still bears magnifying 100 times. */
 const PRECISION = { fine: 1e-5, coarse: 2e-4 };
@@ -60,7 +62,8 @@ const roundedVector = (vector: Vec3): Vec3 => byAxis((axis) => rounded(vector[ax
 /** Half of the frames go evenly over time, and half to where the blocks move. */
 function withinBudget(recording: Recording, blockCount: number): Recording {
   const { times, tilts, groundDisplacements, poses, contacts } = recording;
-  const perFrame = blockCount + (contacts?.reduce((sum, list) => sum + list.length, 0) ?? 0) / times.length;
+  const perFrame =
+    blockCount + (CONTACT_COST * (contacts?.reduce((sum, list) => sum + list.length, 0) ?? 0)) / times.length;
   const count = Math.max(FEWEST_FRAMES, Math.floor(BUDGET / perFrame));
   if (times.length <= count) return recording;
   const progress = travelShares(poses).map((share, i) => (share + i / (times.length - 1)) / 2);

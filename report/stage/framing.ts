@@ -25,6 +25,9 @@ export function towardEye({ azimuth, elevation }: Viewpoint): Vec3 {
 
 export const extentOf = ({ bounds }: Stage): number => Math.max(...sizeOf(bounds));
 
+/** About how far a block can fall, m. */
+export const reachOf = (stage: Stage): number => Math.max(extentOf(stage), stage.hasGround ? stage.bounds.max[2] : 0);
+
 export const centreOf = ({ min, max }: Bounds): Vec3 => mean([min, max]);
 
 /** Runs are in the ground's frame. This puts that frame in the room, turned about the middle of the structure's base. */
@@ -36,7 +39,7 @@ export function tablePose({ azimuth, bounds }: Stage, tilt: number): Pose {
 
 /** The corners of the blocks, but for those that have gone so far that to show them would shrink the rest to nothing. */
 export function cornersInSight(stage: Stage, poses: ArrayLike<number>): Vec3[] {
-  const reach = grow(stage.bounds, Math.max(extentOf(stage), stage.bounds.max[2]));
+  const reach = grow(stage.bounds, reachOf(stage));
   return stage.blocks.flatMap(({ pieces }, block) => {
     const pose = poseOf(poses, block);
     if (!pose.position.every((x, axis) => x >= reach.min[axis] && x <= reach.max[axis])) return [];
