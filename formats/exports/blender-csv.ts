@@ -6,7 +6,8 @@ import { rounded } from '../numbers.js';
 import { groundPose, type ExportTarget, type ExportWriter } from './writer.js';
 
 const FILE = 'blender.csv';
-const FRAME_RATE = 240;
+/** That of the thesis. */
+const FRAME_RATE = 50;
 
 /** The table of Han's Blender script. That script writes a location as x, z, y under the headings X, Y, Z. */
 export function blenderCsvWriter(target: ExportTarget): ExportWriter {

@@ -77,7 +77,7 @@ describe.each(['bullet', 'rapier'])('exports of a slab that rides the ground on 
   it("writes the thesis's CSV, with height in its second place", () => {
     const rows = rowsOf(csv);
     expect(rows[0]).toBe('frame,object,locX,locY,locZ,rotX,rotY,rotZ');
-    expect(rows.at(-1)).toMatch(/^241,"'=slab/);
+    expect(rows.at(-1)).toMatch(/^51,"'=slab/);
     expect(rows.at(-1).split(',').slice(-6).map(Number)).toEqual(near([1, 0.1, 2 + TRAVEL, 0, 0, 0]));
   });
 });
