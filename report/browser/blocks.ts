@@ -22,6 +22,9 @@ interface Piece {
 const MOST_SHAPES_WITH_SHADOWS = 300;
 const UNIT = new Vector3(1, 1, 1);
 
+const colours = new Map<string, Color>();
+const parsed = (colour: string): Color => colours.get(colour) ?? colours.set(colour, new Color(colour)).get(colour)!;
+
 /** The blocks of one run: an instanced mesh for each shape, and the faces that a section lays open. */
 export class Blocks extends Group {
   private readonly plane = new Plane();
@@ -48,12 +51,12 @@ export class Blocks extends Group {
   }
 
   show(poses: readonly Pose[], colourOf: (piece: Piece) => string, section: Section | undefined): void {
-    const [matrix, position, rotation, colour] = [new Matrix4(), new Vector3(), new Quaternion(), new Color()];
+    const [matrix, position, rotation] = [new Matrix4(), new Vector3(), new Quaternion()];
     for (const { pieces, mesh } of this.shapes) {
       pieces.forEach((piece, i) => {
         const pose = poses[piece.block];
         mesh.setMatrixAt(i, matrix.compose(position.set(...pose.position), rotation.set(...pose.rotation), UNIT));
-        mesh.setColorAt(i, colour.set(colourOf(piece)));
+        mesh.setColorAt(i, parsed(colourOf(piece)));
       });
       mesh.instanceMatrix.needsUpdate = mesh.instanceColor!.needsUpdate = true;
     }
@@ -84,13 +87,13 @@ export class Blocks extends Group {
         return corners.length < 3 ? [] : { corners, normal, piece };
       }),
     );
-    const colours = faces.flatMap(({ corners, piece }) => {
+    const tints = faces.flatMap(({ corners, piece }) => {
       const colour = new Color(colourOf(piece)).multiplyScalar(0.6).toArray();
       return corners.flatMap(() => [...colour, ...colour, ...colour]);
     });
     this.cutBlocks = faces.flatMap(({ corners, piece }) => corners.map(() => piece.block));
     this.cutFaces.geometry.dispose();
-    this.cutFaces.geometry = polygonGeometry(faces).setAttribute('color', new Float32BufferAttribute(colours, 3));
+    this.cutFaces.geometry = polygonGeometry(faces).setAttribute('color', new Float32BufferAttribute(tints, 3));
   }
 }
 

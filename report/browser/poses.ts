@@ -10,6 +10,7 @@ export const turnBetween = (from: Pose, to: Pose): Vec3 =>
 
 /** A share of the way from one pose to another. A share above 1 magnifies the move. */
 export function towards(from: Pose, to: Pose, share: number): Pose {
+  if (share === 1) return to;
   const turn = turnBetween(from, to);
   const angle = length(turn);
   const rotation: Quaternion = angle

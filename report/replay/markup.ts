@@ -74,7 +74,7 @@ export function replaySection(stage: Stage, runs: readonly RecordedRun[]): Html 
           Drag to orbit, and click a block for its name and curves.
           <span
             >Once the picture is clicked, the wheel zooms. Keys: <kbd>space</kbd> plays, <kbd>←</kbd> <kbd>→</kbd> step,
-            <kbd>[</kbd> <kbd>]</kbd> change speed, <kbd>W</kbd> <kbd>A</kbd> <kbd>S</kbd> <kbd>D</kbd> orbit,
+            <kbd>[</kbd>&nbsp;<kbd>]</kbd> change speed, <kbd>W</kbd> <kbd>A</kbd> <kbd>S</kbd> <kbd>D</kbd> orbit,
             <kbd>+</kbd> <kbd>−</kbd> zoom.</span
           >
         </p>

@@ -12,9 +12,12 @@ const MATERIAL_COLOURS = ['#e3c9a0', '#8fb4d1', '#c9806a', '#8cbfa5', '#c5a3c9',
 export const partColour = (part: number): string => PART_COLOURS[part % PART_COLOURS.length];
 export const materialColour = (material: number): string => MATERIAL_COLOURS[material % MATERIAL_COLOURS.length];
 
+const LAST_SHADE = 63;
+const SHADES = Array.from({ length: LAST_SHADE + 1 }, (_, i) => rampColour(i / LAST_SHADE));
+
 /** By the square root, so that the first opening of a crack shows on the same scale as the fall. */
 export const displacementColour = (displacement: number, darkest: number): string =>
-  rampColour(Math.sqrt(displacement / darkest));
+  SHADES[Math.round(LAST_SHADE * Math.min(1, Math.sqrt(displacement / darkest)))];
 
 /** The displacement that gets the darkest colour, m. It is bounded, so that neither noise nor a stray block sets it. */
 export function darkestDisplacement(stage: Stage, frames: readonly ArrayLike<number>[]): number {
