@@ -81,11 +81,13 @@ function rowsOf(text: string, path: string): Row[] {
 const FEWEST_VALUES = 21;
 
 export function isBrickFile(text: string): boolean {
-  const words = text
+  const rows = text
     .split('\n', 500)
     .map(wordsOf)
-    .find((row) => row.length > 3 && parseDecimal(row[0]) !== undefined);
-  return Boolean(words && words.length >= FEWEST_VALUES && words.slice(0, 3).every((word) => /^-?\d+$/.test(word)));
+    .filter((row) => row.length > 3 && parseDecimal(row[0]) !== undefined);
+  const isBrick = (words: string[]): boolean =>
+    words.length >= FEWEST_VALUES && words.slice(0, 3).every((word) => /^-?\d+$/.test(word));
+  return rows.filter(isBrick).length > rows.length / 2;
 }
 
 function checkUnique(row: Row, ids: Set<number>): number {

@@ -24,7 +24,7 @@ export class Scratch implements Disposable {
     });
   }
 
-  append(name: string, content: string | Float32Array): void {
+  append(name: string, content: string | Float32Array | Uint8Array): void {
     onDisk(this.folder, () => writeFileSync(join(this.path, name), content, { flag: 'a' }));
   }
 

@@ -16,7 +16,7 @@ export function assemble(
   drawing: Drawing,
   options: Omit<GeometryOptions, 'file'>,
   path: string,
-): { blocks: Block[]; concave: ConcaveBlock[]; warnings: string[] } {
+): { blocks: Block[]; concave: ConcaveBlock[]; overlaps: string[]; warnings: string[] } {
   const shift = add(options.at ?? ZERO, [0, 0, options.setDown ? -boundsOfDrawn(drawing.blocks).min[2] : 0]);
   const placed = drawing.blocks.map((block) => ({
     ...block,
@@ -34,7 +34,11 @@ export function assemble(
     ),
   );
   const supported = placed.map((block) => ({ ...block, fixed: supports ? supports.has(block) : block.fixed }));
-  const { solids, concave, warnings } = fitBlocks(supported, { ...options, resolution: drawing.resolution }, path);
+  const { solids, concave, overlaps, warnings } = fitBlocks(
+    supported,
+    { ...options, resolution: drawing.resolution },
+    path,
+  );
   const blocks = solids.map(({ name, parts, fixed: isFixed }, i): Block => {
     const hulls = parts.map(({ hull }) => ({ hull: [...hull.vertices] }));
     const [material, { force }] = [materials.get(placed[i]) ?? options.material, placed[i]];
@@ -46,7 +50,7 @@ export function assemble(
       ...(force && !isFixed && { force }),
     };
   });
-  return { blocks, concave, warnings: [...drawing.warnings, ...warnings] };
+  return { blocks, concave, overlaps, warnings: [...drawing.warnings, ...warnings] };
 }
 
 /** Of a block's least extent: the rounding that a height allows for. */

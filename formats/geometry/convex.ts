@@ -1,3 +1,4 @@
+import quickhull from 'quickhull3d/dist/quickhull3d.js';
 import { convexHull } from '../../model/hull.js';
 import { solidLump } from '../../model/mass.js';
 import { areaVector, clipByPlane } from '../../model/polygon.js';
@@ -17,6 +18,16 @@ export type Cell = readonly (readonly Vec3[])[];
 export const heightOver = ({ normal, offset }: Plane, point: Vec3): number => dot(normal, point) - offset;
 export const reversed = ({ normal, offset }: Plane): Plane => ({ normal: scale(normal, -1), offset: -offset });
 export const volumeOf = (solid: Polyhedron): number => solidLump(solid).mass;
+
+/** Exact, where `convexHull` takes faces that are nearly flat as flat. */
+export function hullVolume(points: readonly Vec3[]): number {
+  const diagonal = length(sizeOf(boundsOf(points)));
+  const local = points.map((point) => scale(subtract(point, points[0]), 1 / diagonal));
+  const faces = quickhull(local.map((point) => [...point]));
+  return (
+    diagonal ** 3 * faces.reduce((sum, face) => sum + dot(local[face[0]], areaVector(face.map((i) => local[i]))) / 3, 0)
+  );
+}
 
 /** A solid's least width across its largest faces. */
 export function widthOf(solid: Polyhedron): number {

@@ -21,7 +21,7 @@ interface Member {
  * Puts all faces that meet in a joint, but for the rounding of their corners, into one plane. A whole bed joint moves
  * together, so that a block still bears on all those below it. Returns how far each joint's faces were moved, m.
  */
-export function dressJoints(solids: readonly Solid[], tolerance: Tolerance): number[] {
+export function dressJoints(solids: readonly Solid[], tolerance: Tolerance, hasGround: boolean): number[] {
   const planes = new Map<Face, Plane>();
   const moves: number[] = [];
   const dress = (joint: Member[], plane: Plane): void => {
@@ -37,10 +37,10 @@ export function dressJoints(solids: readonly Solid[], tolerance: Tolerance): num
   for (const { parts, thickness, fixed } of solids) {
     const undersides = parts.flatMap((part) =>
       part.hull.faces
-        .filter((face) => face.normal[2] < -0.99 && !planes.has(face))
+        .filter((face) => face.normal[2] < -0.99 && !isLevel(face) && !planes.has(face))
         .map((face) => ({ face, part, thickness })),
     );
-    if (!fixed) for (const underside of undersides) dress([underside], { normal: UP, offset: 0 });
+    if (hasGround && !fixed) for (const underside of undersides) dress([underside], { normal: UP, offset: 0 });
   }
   for (const { parts, thickness } of solids) {
     for (const part of parts)
@@ -50,6 +50,9 @@ export function dressJoints(solids: readonly Solid[], tolerance: Tolerance): num
   return moves;
 }
 
+/** Rounding moves two level faces alike, so a gap between them was drawn. */
+const isLevel = ({ normal }: Face): boolean => Math.abs(normal[2]) > 1 - 1e-14;
+
 const cornersIn = ({ part, face }: Member): Vec3[] => cornersOf(part.hull, face);
 
 function jointsOf(solids: readonly Solid[], tolerance: Tolerance): Member[][] {
@@ -57,7 +60,8 @@ function jointsOf(solids: readonly Solid[], tolerance: Tolerance): Member[][] {
   for (const pair of neighboursOf(solids, ({ thickness }) => tolerance(thickness))) {
     for (const { faces, gaps } of meetingsOf(pair, tolerance(pair.thickness))) {
       // An open head joint may be meant, and closing it would overrate the wall.
-      if (isUpright(faces[0]) && gaps[0] > EXACT * pair.thickness) continue;
+      const isMeant = isUpright(faces[0]) || faces.every(isLevel);
+      if (isMeant && gaps[0] > EXACT * pair.thickness) continue;
       const [small, large] = faces
         .map((face, i) => groups.get(face) ?? [{ face, part: pair.parts[i], thickness: pair.solids[i].thickness }])
         .sort((a, b) => a.length - b.length);

@@ -15,6 +15,8 @@ export interface FitOptions {
   readonly resolution: number;
   readonly maxOverlap?: number;
   readonly headGap?: number;
+  /** Whether z = 0 may be the ground. It may by default. */
+  readonly hasGround?: boolean;
 }
 
 /** Shares of a block's thickness. */
@@ -29,9 +31,9 @@ const largest = (values: number[]): number => values.reduce((most, value) => Mat
 /** Makes convex parts that fit together from blocks as they were drawn, and says all that it changed. */
 export function fitBlocks(
   drawn: readonly { name: string; fixed: boolean; meshes: readonly Mesh[] }[],
-  { resolution, maxOverlap, headGap }: FitOptions,
+  { resolution, maxOverlap, headGap, hasGround = true }: FitOptions,
   path: string,
-): { solids: Solid[]; concave: ConcaveBlock[]; warnings: string[] } {
+): { solids: Solid[]; concave: ConcaveBlock[]; overlaps: string[]; warnings: string[] } {
   // Two corners, each rounded in three directions.
   const rounding = (thickness: number): number =>
     Math.min(
@@ -65,12 +67,13 @@ export function fitBlocks(
     .sort((a, b) => b.swelling - a.swelling);
 
   const warnings = describeConcave(concave);
-  const moves = dressJoints(solids, rounding);
+  const moves = dressJoints(solids, rounding, hasGround);
   if (moves.length)
     warnings.push(
       `${moves.length} joints did not quite meet, as with rounded coordinates. Their faces were moved into one plane, by ${millimetres(largest(moves))} at most.`,
     );
-  const depths = [...trimOverlaps(solids, overlap), ...trimAtGround(solids, overlap)];
+  const { trimmed, tooDeep } = trimOverlaps(solids, overlap);
+  const depths = [...trimmed, ...(hasGround ? trimAtGround(solids, overlap) : [])];
   if (depths.length)
     warnings.push(`${depths.length} small overlaps were cut away, the deepest ${millimetres(largest(depths))}.`);
   if (headGap) {
@@ -82,7 +85,10 @@ export function fitBlocks(
     if (openHeadJoints(solids, headGap) === 0)
       warnings.push(`headGap changed nothing: no upright joint is narrower than ${millimetres(headGap)}.`);
   }
-  return { solids, concave, warnings };
+  const overlaps = tooDeep
+    .sort((a, b) => b.depth - a.depth)
+    .map(({ solids: [a, b], depth }) => `"${a.name}" and "${b.name}" by ${millimetres(depth)}`);
+  return { solids, concave, overlaps, warnings };
 }
 
 export interface ConcaveBlock {

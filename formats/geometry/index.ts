@@ -1,5 +1,5 @@
 import type { Block } from '../../model/block.js';
-import { InputError } from '../../model/errors.js';
+import { InputError, listSome } from '../../model/errors.js';
 import { pathFrom, readBytes } from '../text.js';
 import type { GeometryOptions } from './options.js';
 
@@ -11,12 +11,17 @@ export async function loadGeometry(
   folder: string,
 ): Promise<{ blocks: Block[]; warnings: string[] }> {
   const path = pathFrom(folder, options.file);
-  const [{ parseDrawing }, { assemble }] = await Promise.all([import('./read.js'), import('./assemble.js')]);
+  const [{ notGeometry, parseDrawing }, { assemble }] = await Promise.all([
+    import('./read.js'),
+    import('./assemble.js'),
+  ]);
   const drawing = await parseDrawing(await readBytes(path), path, options);
-  if (!drawing)
+  if (!drawing) throw notGeometry(path);
+  const { blocks, overlaps, warnings } = assemble(drawing, options, path);
+  if (overlaps.length > 0) {
     throw new InputError(
-      `${path}: it is not OBJ, STL, glTF, COMPAS JSON or a Chrono brick file. Export the model as one of these.`,
+      `${path}: some blocks overlap by more than rounding explains: ${listSome(overlaps)}. Mend the model, or have overlaps cut away with maxOverlap: and a depth in m. If they are parts of one block, give by: objects.`,
     );
-  const { blocks, warnings } = assemble(drawing, options, path);
+  }
   return { blocks, warnings: warnings.map((warning) => `${path}: ${warning}`) };
 }

@@ -68,6 +68,11 @@ export async function parseDrawing(bytes: Buffer, path: string, options: Options
   return { format: model.format, units, up, resolution: factor * resolutionOf(points), blocks, warnings };
 }
 
+export const notGeometry = (path: string): InputError =>
+  new InputError(
+    `${path}: it is not OBJ, STL, glTF, COMPAS JSON or a Chrono brick file. Export the model as one of these.`,
+  );
+
 const FARTHEST = 1e12;
 
 async function parseModel(bytes: Buffer, path: string, { by }: Options): Promise<FileModel | undefined> {

@@ -1,20 +1,29 @@
+import { JOINT_TOLERANCE_SHARE } from '../../model/joints.js';
 import { edgeDirections, overlapDepth, span, type Polyhedron } from '../../model/polyhedron.js';
-import { cross, dot, mean, normalize, scale, UP, type Vec3 } from '../../model/vector.js';
+import { cross, dot, length, mean, normalize, scale, UP, type Vec3 } from '../../model/vector.js';
 import { clipSolid, reversed, volumeOf, type Plane } from './convex.js';
 import { EXACT, type Tolerance } from './dress.js';
 import { isUpright, meetingsOf } from './faces.js';
-import { neighboursOf, type Part, type Solid } from './solids.js';
+import { neighboursOf, type Neighbours, type Part, type Solid } from './solids.js';
 
-/** Cuts away the overlaps that are slight, or due to a hull alone. Returns their depths, m. */
-export function trimOverlaps(solids: readonly Solid[], tolerance: Tolerance): number[] {
-  const depths: number[] = [];
-  for (const {
-    parts: [a, b],
-    thickness,
-  } of neighboursOf(solids)) {
+/** Cuts away the overlaps that are slight, or due to a hull alone. Returns their depths in m, and the others. */
+export function trimOverlaps(
+  solids: readonly Solid[],
+  tolerance: Tolerance,
+): { trimmed: number[]; tooDeep: (Neighbours & { depth: number })[] } {
+  const [trimmed, tooDeep]: [number[], (Neighbours & { depth: number })[]] = [[], []];
+  for (const pair of neighboursOf(solids)) {
+    const {
+      parts: [a, b],
+      thickness,
+    } = pair;
     const depth = overlapDepth(a.hull, b.hull, 10 * EXACT * thickness);
-    if (depth === 0 || depth > tolerance(thickness) + (a.piece?.hollow ?? 0) + (b.piece?.hollow ?? 0)) continue;
-    const normal = partingDirection(a.hull, b.hull);
+    if (depth === 0) continue;
+    if (depth > tolerance(thickness) + (a.piece?.hollow ?? 0) + (b.piece?.hollow ?? 0)) {
+      if (depth > JOINT_TOLERANCE_SHARE * thickness) tooDeep.push({ ...pair, depth });
+      continue;
+    }
+    const { normal } = leastOverlap(a.hull, b.hull);
     const [from, to] = [span(b.hull, normal)[0], span(a.hull, normal)[1]];
     // The cut that takes least: a brick that sinks into a slab is cut, and not the whole top of the slab.
     const cuts = [(from + to) / 2, from, to].flatMap((offset) => {
@@ -24,9 +33,9 @@ export function trimOverlaps(solids: readonly Solid[], tolerance: Tolerance): nu
     if (cuts.length === 0) continue;
     const best = cuts.reduce((most, cut) => (cut.left > most.left * (1 + 1e-9) ? cut : most));
     [a.hull, b.hull] = [best.first, best.second];
-    depths.push(depth);
+    trimmed.push(depth);
   }
-  return depths;
+  return { trimmed, tooDeep };
 }
 
 /** Cuts off the corners that dip a little below z = 0. Returns their depths, m. */
@@ -64,16 +73,21 @@ function cut(part: Part, plane: Plane): void {
   part.hull = clipSolid(part.hull, plane) ?? part.hull;
 }
 
-/** From the first solid to the second, along which they overlap least. */
-function partingDirection(a: Polyhedron, b: Polyhedron): Vec3 {
+/** The direction, from the first solid to the second, along which they overlap least. A gap is a negative depth. */
+export function leastOverlap(a: Polyhedron, b: Polyhedron): { normal: Vec3; depth: number } {
   const others = edgeDirections(b);
-  const across = edgeDirections(a).flatMap((edge) => others.map((other) => normalize(cross(edge, other))));
-  let [best, least] = [UP, Infinity];
-  for (const axis of [...[...a.faces, ...b.faces].map(({ normal }) => normal), ...across]) {
+  const across = edgeDirections(a).flatMap((edge) => others.map((other) => cross(edge, other)));
+  const axes = [
+    ...[...a.faces, ...b.faces].map(({ normal }) => normal),
+    ...across.filter((axis) => length(axis) > 1e-6).map(normalize),
+  ];
+  let least = { normal: UP, depth: Infinity };
+  for (const axis of axes) {
     const [[aFrom, aTo], [bFrom, bTo]] = [span(a, axis), span(b, axis)];
     const depth = Math.min(aTo - bFrom, bTo - aFrom);
-    if (depth > -Infinity && depth < least * (1 - 1e-6))
-      [best, least] = [depth === aTo - bFrom ? axis : scale(axis, -1), depth];
+    // Of equals the first is kept, which is a face's own normal.
+    if (depth + 1e-6 * Math.abs(depth) < least.depth)
+      least = { normal: depth === aTo - bFrom ? axis : scale(axis, -1), depth };
   }
-  return best;
+  return least;
 }
