@@ -1,6 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import type Papa from 'papaparse';
+import { readRows } from './read-rows.js';
 
 /** Reconstructed values are worked out from published counts or sizes. Assumed ones enter no accuracy figure. */
 export type Mark = 'published' | 'reconstructed' | 'assumed';
@@ -17,15 +15,10 @@ export interface Fact {
 
 type Table = 'tilt-walls' | 'pena-specimens' | 'pena-shaking' | 'arches' | 'block-stack';
 
-const require = createRequire(import.meta.url);
 const tables = new Map<Table, readonly Fact[]>();
 
 export function factsIn(table: Table): readonly Fact[] {
-  if (!tables.has(table)) {
-    const text = readFileSync(require.resolve(`#data/${table}.csv`), 'utf8');
-    const { parse } = require('papaparse') as typeof Papa;
-    tables.set(table, parse<Fact>(text, { header: true, skipEmptyLines: true }).data);
-  }
+  if (!tables.has(table)) tables.set(table, readRows<Fact>(table));
   return tables.get(table)!;
 }
 

@@ -21,14 +21,10 @@ const parameters = z.strictObject({
   clearance: metresOrZero
     .optional()
     .describe('from the stack to a wall on the base, at each side; no walls by default'),
-  cushion: z
-    .number()
-    .min(0)
-    .default(0)
-    .meta({
-      unit: 'N/m',
-      description: "the stiffness of the stopper's foam, which is not published; 0 is a dead stop",
-    }),
+  cushion: z.number().min(0).default(0).meta({
+    unit: 'N/m',
+    description: "the stiffness of the stopper's foam, which is not published; 0 is a dead stop",
+  }),
   width: metres.default(block('width')).describe('of a block, along x; its sizes are assumed'),
   height: metres.default(block('height')),
   depth: metres.default(block('depth')),
@@ -61,7 +57,8 @@ export const blockStack = defineScenario({
     const foam: ExperimentInput['springs'] = [
       {
         between: ['stopper', 'ground'],
-        ends: [stopper.at, [x + length, y, middle]],
+        // Tied on the near side, the spring pulls. One that pushed would buckle.
+        ends: [stopper.at, [x - length, y, middle]],
         stiffness: cushion,
         damping: 2 * PAD_DAMPING * Math.sqrt(cushion * moving),
       },

@@ -1,3 +1,4 @@
+import { unitOfColumn } from '../formats/history-csv.js';
 import { buildScene } from '../model/build-scene.js';
 import type { Experiment } from '../model/experiment.js';
 import type { Measured } from '../model/measured.js';
@@ -36,12 +37,10 @@ function measuredReferences(measured: Omit<Measured, 'history'>): Reference[] {
 }
 
 function measuredCurve({ source, of, times, values }: NonNullable<Measured['history']>): ReferenceCurve {
-  const units: [RegExp, string][] = [
-    [/\.rotation[XYZ]$|^tilt$/, '°'],
-    [/^ground\.acceleration/, 'm/s²'],
-    [/^push\.force$/, 'N'],
-    [/^energy\./, 'J'],
-  ];
-  const unit = units.find(([pattern]) => pattern.test(of))?.[1] ?? 'm';
-  return { kind: 'measured', source: source ?? 'your measurement', times, column: { name: of, unit, values } };
+  return {
+    kind: 'measured',
+    source: source ?? 'your measurement',
+    times,
+    column: { name: of, unit: unitOfColumn(of) ?? '', values },
+  };
 }

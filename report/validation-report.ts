@@ -1,0 +1,143 @@
+import { errorOf } from '../validation/suite.js';
+import { STACK_GAPS, STACK_VELOCITIES, stackCaseName } from '../validation/suites/block-stack.js';
+import { SUITES } from '../validation/suites/index.js';
+import { missTable, rowsOf, sickTable, suitesIn, suiteTable, summaryTable, verdictText } from '../validation/tables.js';
+import type { TableCell, TextTable } from '../validation/tables.js';
+import type { Validation } from '../validation/validate.js';
+import type { CaseRow } from '../validation/verdicts.js';
+import { heatMap, lineChart } from './chart.js';
+import {
+  badge,
+  codeBlock,
+  details,
+  engineColour,
+  figure,
+  figures,
+  html,
+  notice,
+  page,
+  section,
+  table,
+} from './page.js';
+import type { Content, Html } from './page.js';
+
+/** Longer tables start shut. */
+const MOST_OPEN_ROWS = 30;
+const OTHER_COLOURS = ['#586172', '#a0a7b4'];
+const OUTCOME_COLOURS = { A: '#d9f0d3', B: '#fee08b', C: '#f46d43', D: '#a50026' };
+
+export function validationReport(validation: Validation, command: string): string {
+  const listed = (title: string, text: TextTable): Content => text.rows.length > 0 && section(title, htmlTable(text));
+  const engines = validation.engines.map(({ name, version }) => `${name} ${version}`).join(' and ');
+  return page({
+    title: 'Validation',
+    subtitle: `${validation.runs} runs on ${engines}`,
+    body: [
+      notice(validation.ok ? 'good' : 'bad', verdictText(validation)),
+      section('Summary', htmlTable(summaryTable(validation))),
+      listed('Misses', missTable(validation)),
+      listed('Sick runs', sickTable(validation)),
+      suitesIn(validation).map((suite) => suiteSection(validation, suite)),
+      section('To repeat it', codeBlock(command)),
+    ],
+  });
+}
+
+function htmlTable({ header, rows }: TextTable): Html {
+  const content = (cell: TableCell): Content => {
+    if (typeof cell === 'string') return cell;
+    const tone = cell.status === 'miss' ? 'bad' : cell.status === 'known miss' && 'warning';
+    return html`${cell.text} ${tone && badge(tone, cell.status)}`;
+  };
+  return table({ columns: header, rows: rows.map((row) => row.map(content)) });
+}
+
+function suiteSection(validation: Validation, suite: string): Html {
+  const { summary, tolerances } = SUITES[suite];
+  const checks = suiteTable(validation, suite);
+  const engines = validation.engines.map(({ name }) => name);
+  return section(
+    suite,
+    html`<p>${summary}.</p>
+      <ul>
+        ${tolerances.map((reason) => html`<li>${reason}</li>`)}
+      </ul>`,
+    figures((CHARTS[suite]?.(rowsOf(validation, suite), engines) ?? []).map((chart) => figure(chart))),
+    checks.rows.length > MOST_OPEN_ROWS
+      ? details(`All ${checks.rows.length} checks`, htmlTable(checks))
+      : htmlTable(checks),
+  );
+}
+
+type Charts = (rows: CaseRow[], engines: string[]) => string[];
+
+const numeric = (rows: CaseRow[], measure: string): CaseRow[] =>
+  rows.filter((row) => row.measure === measure && row.tolerance !== null && typeof row.value === 'number');
+
+/** Each engine's values, and other programs', over the reference's. A perfect one lies on the diagonal. */
+const parity =
+  (measure: string, title: string, source: string): Charts =>
+  (all, engines) => {
+    const rows = numeric(all, measure);
+    if (rows.length === 0) return [];
+    const references = (own: CaseRow[]): number[] => own.map(({ reference }) => reference as number);
+    const ours = engines.map((engine) => {
+      const own = rows.filter((row) => row.engine === engine);
+      return {
+        label: engine,
+        colour: engineColour(engine),
+        x: references(own),
+        y: own.map(({ value }) => value as number),
+      };
+    });
+    const theirs = Object.keys(rows[0].others ?? {}).map((label, i) => {
+      const y = rows.map(({ others }) => others?.[label] ?? null);
+      return { label, colour: OTHER_COLOURS[i], hollow: true, x: references(rows), y };
+    });
+    const ends = [0.9 * Math.min(...references(rows)), 1.05 * Math.max(...references(rows))];
+    const points = [...theirs, ...ours].map((series) => ({ ...series, mark: 'points' as const }));
+    const series = [{ x: ends, y: ends, colour: OTHER_COLOURS[1], dash: 'dashed' as const }, ...points];
+    return [lineChart({ title, x: { label: source, unit: '°' }, y: { label: 'computed', unit: '°' }, series })];
+  };
+
+const rankedErrors: Charts = (all, engines) =>
+  Object.entries({ meanError: 'While it rocks', errorToFirstImpact: 'Up to the first impact' }).map(
+    ([measure, title]) => {
+      const series = engines.map((engine) => {
+        const errors = numeric(all, measure).flatMap((row) => (row.engine === engine ? errorOf(row) : []));
+        const y = errors.sort((a, b) => a - b);
+        return { label: engine, colour: engineColour(engine), mark: 'points' as const, x: y.map((_, i) => i + 1), y };
+      });
+      return lineChart({
+        title,
+        x: { label: 'cases, from best to worst' },
+        y: { label: 'mean error', unit: '% of α' },
+        series,
+      });
+    },
+  );
+
+const outcomeMaps: Charts = (rows, engines) =>
+  engines.map((engine) => {
+    const own = rows.filter((row) => row.engine === engine && row.measure === 'failureMode');
+    const cells = STACK_VELOCITIES.map((velocity) =>
+      STACK_GAPS.map((gap) => own.find((row) => row.case === stackCaseName(velocity, gap))),
+    );
+    return heatMap({
+      title: engine,
+      x: { label: 'gap', unit: 'mm', values: STACK_GAPS },
+      y: { label: 'velocity', unit: 'm/s', values: STACK_VELOCITIES },
+      value: { label: 'A stands; B, C, D: one, two, three fall' },
+      cells: cells.map((row) => row.map((cell) => cell?.value)),
+      flagged: cells.map((row) => row.map((cell) => Boolean(cell?.warnings.length))),
+      colours: OUTCOME_COLOURS,
+    });
+  });
+
+const CHARTS: Record<string, Charts> = {
+  'free-rocking': rankedErrors,
+  'forced-rocking': parity('firstPeak', 'First peak', 'rocking equation'),
+  pena: parity('maxRotation', 'Largest rotation', 'laboratory'),
+  walls: parity('collapseAngle', 'Collapse angle', 'laboratory'),
+  'block-stack': outcomeMaps,
+};

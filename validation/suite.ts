@@ -1,0 +1,95 @@
+import { InputError } from '../model/errors.js';
+import type { History, Measures, Result } from '../model/result.js';
+import type { Reference, ReferenceCurve, ReferenceKind } from './comparison.js';
+
+export type Value = number | string | boolean | null;
+
+/** One thing that a run gave, beside what it should have given. */
+export interface Check {
+  readonly measure: string;
+  readonly value: Value;
+  readonly reference: Value;
+  readonly unit: string;
+  /** How far it may be from the reference, in its unit: 0 for a word or a yes. Null for what is only shown. */
+  readonly tolerance: number | null;
+  /** What others found, by name. */
+  readonly others?: Readonly<Record<string, number>>;
+  /** Why a miss would say nothing against the engine. It still counts in the suite's targets. */
+  readonly excuse?: string;
+}
+
+export interface Evidence {
+  readonly result: Result;
+  /** Empty unless the suite asks for it. */
+  readonly history: History;
+  readonly references: readonly Reference[];
+  readonly curves: readonly ReferenceCurve[];
+}
+
+export interface Case {
+  readonly name: string;
+  readonly scenario: string;
+  readonly set: Readonly<Record<string, number | string>>;
+  /** Whether it belongs to the sample that `--quick` runs. */
+  readonly quick?: boolean;
+  judge(evidence: Evidence): Check[];
+}
+
+export type CaseCheck = Check & { readonly case: string; readonly engine: string };
+
+/** A figure for many cases at once. */
+export interface Target {
+  readonly name: string;
+  readonly unit: string;
+  /** Neither, for a figure that is only shown. */
+  readonly atMost?: number;
+  readonly atLeast?: number;
+  readonly published?: string;
+  /** From one engine's checks, unless it compares the engines. NaN where there are none. */
+  figure(checks: readonly CaseCheck[]): number;
+  readonly comparesEngines?: boolean;
+}
+
+export interface Suite {
+  readonly summary: string;
+  /** Each tolerance, with its reason. */
+  readonly tolerances: readonly string[];
+  readonly needsHistory?: boolean;
+  cases(): Case[];
+  readonly targets: readonly Target[];
+}
+
+export function referenceOf({ references }: Evidence, measure: keyof Measures, kind: ReferenceKind): Reference {
+  const found = references.find((reference) => reference.measure === measure && reference.kind === kind);
+  if (found) return found;
+  throw new InputError(
+    `--set: with it, a case has no ${kind} value of ${measure} to be judged by. Use dryjoint sweep.`,
+  );
+}
+
+export function mustEqual(measure: string, value: Value | undefined, reference: Reference['value']): Check {
+  return { measure, value: value ?? null, reference: reference as Value, unit: '', tolerance: 0 };
+}
+
+/** A run's collapse angle within some degrees of a reference. */
+export function angleCheck(evidence: Evidence, kind: ReferenceKind, tolerance: number | null): Check {
+  const reference = referenceOf(evidence, 'collapseAngle', kind).value as number;
+  const value = evidence.result.measures.collapseAngle ?? null;
+  return { measure: 'collapseAngle', value, reference, unit: '°', tolerance };
+}
+
+export const ofMeasure = (checks: readonly CaseCheck[], measure: string): CaseCheck[] =>
+  checks.filter((check) => check.measure === measure);
+
+/** Unsigned, in the measure's unit. A word that differs, or a number that is missing, is infinitely far. */
+export function errorOf({ value, reference }: Pick<Check, 'value' | 'reference'>): number {
+  if (typeof value === 'number' && typeof reference === 'number') return Math.abs(value - reference);
+  return value === reference ? 0 : Infinity;
+}
+
+export const percentError = (check: Check): number => (100 * errorOf(check)) / Math.abs(check.reference as number);
+
+export const percentEqual = (checks: readonly Check[]): number =>
+  (100 * checks.filter((check) => errorOf(check) === 0).length) / checks.length;
+
+export const largest = (values: readonly number[]): number => (values.length ? Math.max(...values) : NaN);

@@ -1,0 +1,100 @@
+import { buildScene } from '../../model/build-scene.js';
+import type { Experiment } from '../../model/experiment.js';
+import { GRAVITY } from '../../model/quantities.js';
+import { findPlanarRocking } from '../../theory/rocking-problem.js';
+import { solveRocking } from '../../theory/rocking.js';
+import { firstPeak } from '../metrics.js';
+import { largest, mustEqual, ofMeasure, percentEqual, percentError, referenceOf } from '../suite.js';
+import type { Case, Check, Evidence, Suite, Target } from '../suite.js';
+import { rockingCurves } from './rocking-curves.js';
+
+/** A first swing beyond this is an overturning, and has no peak, °. */
+const OVERTURNED = 75;
+/** The shaking is scaled by these to see whether the equation's own outcome is firm. */
+const NUDGES = [0.99, 0.995, 1.005, 1.01];
+
+function judgeShaking(evidence: Evidence): Check[] {
+  const overturns = referenceOf(evidence, 'collapsed', 'theory').value;
+  const { measures, experiment } = evidence.result;
+  const outcome = mustEqual('collapsed', measures.collapsed, overturns);
+  const isMarginal = measures.collapsed !== overturns && nudgedOutcomes(experiment).includes(measures.collapsed);
+  const excuse = "The equation's own outcome changes within 1 % of this amplitude.";
+  const checks = [isMarginal ? { ...outcome, excuse } : outcome];
+  const { run, theory } = rockingCurves(evidence);
+  const reference = firstPeak(theory.values, 0);
+  if (reference === 0 || reference > OVERTURNED) return checks;
+  const value = firstPeak(run.values, reference / 10);
+  return [...checks, { measure: 'firstPeak', value, reference, unit: '°', tolerance: 0.03 * reference }];
+}
+
+function nudgedOutcomes(experiment: Experiment): boolean[] {
+  const { problem } = findPlanarRocking(experiment, buildScene(experiment))!;
+  const motion = problem.horizontal!;
+  return NUDGES.map((factor) => {
+    const horizontal = { ...motion, acceleration: (time: number) => factor * motion.acceleration(time) };
+    return solveRocking({ ...problem, horizontal }).overturned;
+  });
+}
+
+const TOLERANCES = [
+  "The equation's outcome: the block overturns, or it does not. A miss is excused where the equation's own outcome changes within 1 % of the amplitude; it still counts against the share.",
+  "3 % for the first peak, where the block does not overturn in its first swing: no impact has yet magnified an error, so this tests the lift-off and the engine's integration.",
+];
+
+const FIRST_PEAK: Target = {
+  name: 'worst first peak',
+  unit: '%',
+  atMost: 3,
+  figure: (checks) => largest(ofMeasure(checks, 'firstPeak').map(percentError)),
+};
+
+const OUTCOME: Target = {
+  name: "cases with the equation's outcome",
+  unit: '%',
+  figure: (checks) => percentEqual(ofMeasure(checks, 'collapsed')),
+};
+
+function sineCase(width: number, height: number, intensity: number, frequency: number): Case {
+  const name = `${width} × ${height} m, ${intensity} g tan α, ${frequency} Hz`;
+  const quick = ['1 × 2.5 m, 2 g tan α, 1.5 Hz', '0.5 × 1 m, 4 g tan α, 0.5 Hz'].includes(name);
+  return { name, scenario: 'forced-rocking', set: { width, height, intensity, frequency }, quick, judge: judgeShaking };
+}
+
+export const forcedRocking: Suite = {
+  summary: "Han's 108 blocks under a sine, against the rocking equation",
+  tolerances: TOLERANCES,
+  needsHistory: true,
+  cases: () =>
+    [1, 1.5, 2, 2.5].flatMap((ratio) =>
+      [0.5, 1, 1.5].flatMap((width) =>
+        [2, 4, 6].flatMap((intensity) =>
+          [0.5, 1.5, 3].map((hertz) => sineCase(width, ratio * width, intensity, hertz)),
+        ),
+      ),
+    ),
+  targets: [{ ...OUTCOME, atLeast: 95 }, FIRST_PEAK],
+};
+
+/** Zhang and Makris's block, in 1/s and rad, and their pulse's angular frequency over p. */
+const [P, ALPHA, FREQUENCY_RATIO] = [2.14, 0.25, 5];
+
+function pulseCase(amplitude: number): Case {
+  const diagonal = (3 * GRAVITY) / (2 * P ** 2);
+  const set = {
+    width: diagonal * Math.sin(ALPHA),
+    height: diagonal * Math.cos(ALPHA),
+    intensity: (amplitude * ALPHA) / Math.tan(ALPHA),
+    frequency: (FREQUENCY_RATIO * P) / (2 * Math.PI),
+    waveform: 'pulse',
+  };
+  const quick = amplitude === 5 || amplitude === 7;
+  return { name: `${amplitude} αg`, scenario: 'forced-rocking', set, quick, judge: judgeShaking };
+}
+
+export const pulse: Suite = {
+  summary: "Zhang and Makris's block under a one-sine pulse, which has a safe range between two that overturn it",
+  tolerances: TOLERANCES,
+  needsHistory: true,
+  cases: () => Array.from({ length: 15 }, (_, i) => pulseCase(2 + i / 2)),
+  targets: [OUTCOME, FIRST_PEAK],
+};

@@ -1,0 +1,19 @@
+import type { Suite } from '../suite.js';
+import { arches } from './arches.js';
+import { blockStack } from './block-stack.js';
+import { exact } from './exact.js';
+import { forcedRocking, pulse } from './forced-rocking.js';
+import { freeRocking } from './free-rocking.js';
+import { pena } from './pena.js';
+import { walls } from './walls.js';
+
+export const SUITES: Record<string, Suite> = {
+  'free-rocking': freeRocking,
+  'forced-rocking': forcedRocking,
+  pulse,
+  pena,
+  walls,
+  'block-stack': blockStack,
+  arches,
+  exact,
+};

@@ -1,0 +1,51 @@
+import { factsIn } from '../../data/facts.js';
+import { median } from '../metrics.js';
+import { errorOf, percentError, referenceOf, type CaseCheck, type Suite } from '../suite.js';
+
+/** ° */
+const STILL = 0.25;
+
+const rocked = (checks: readonly CaseCheck[]): CaseCheck[] => checks.filter(({ reference }) => reference !== 0);
+
+export const pena: Suite = {
+  summary: "Every cell of Peña's table for specimen 2, against the laboratory",
+  tolerances: [
+    '20 % where the block rocked: the table is not smooth to better than that (at 3.3 Hz, 6 mm gave 10 % less than 5 mm, where its neighbours give 10 % more).',
+    `${STILL}° where it did not: a quarter of the least rocking in the table.`,
+  ],
+  cases: () =>
+    factsIn('pena-shaking').map(({ case: name }) => {
+      const [frequency, millimetres] = name.match(/[\d.]+/g)!.map(Number);
+      return {
+        name,
+        scenario: 'pena',
+        set: { frequency, displacement: millimetres / 1000 },
+        quick: name === '3 Hz 4 mm' || name === '2 Hz 4 mm',
+        judge(evidence) {
+          const reference = referenceOf(evidence, 'maxRotation', 'laboratory').value as number;
+          const theory = evidence.references.find(
+            ({ measure, kind }) => measure === 'maxRotation' && kind === 'theory',
+          );
+          const others = theory && { equation: theory.value as number };
+          const value = evidence.result.measures.maxRotation;
+          return [{ measure: 'maxRotation', value, reference, unit: '°', tolerance: 0.2 * reference || STILL, others }];
+        },
+      };
+    }),
+  targets: [
+    {
+      name: 'median error where it rocked',
+      unit: '%',
+      atMost: 10,
+      figure: (checks) => median(rocked(checks).map(percentError)),
+    },
+    {
+      name: 'still cells that stay still',
+      unit: '%',
+      figure(checks) {
+        const still = checks.filter(({ reference }) => reference === 0);
+        return (100 * still.filter((check) => errorOf(check) <= STILL).length) / still.length;
+      },
+    },
+  ],
+};
