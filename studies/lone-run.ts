@@ -1,26 +1,32 @@
 import type { Recording } from '../model/recording.js';
 import type { History } from '../model/result.js';
-import { performRun, type PerformOptions } from './perform.js';
-import { completeResult, type RunRequest, type StudyResult } from './request.js';
+import { performRun, type Keep, type PerformedRun, type PerformOptions } from './perform.js';
+import { completeResult, isTiltSearch, type RunRequest, type StudyResult } from './request.js';
 
 export interface FinishedRun {
   readonly result: StudyResult;
   readonly history: History;
   readonly recording: Recording;
+  /** The paths of its exports. */
+  readonly exported: readonly string[];
+}
+
+/** All that a report needs. */
+export const KEEP_ALL: Keep = { history: true, recording: true };
+
+/** For a run that was performed with `KEEP_ALL`. */
+export async function finishRun(request: RunRequest, { result, ...kept }: PerformedRun): Promise<FinishedRun> {
+  return { ...(kept as Required<typeof kept>), result: await completeResult(request, result) };
 }
 
 /** A run in this thread, with no pool to start. Only a tilt search has a use for further threads. */
 export async function runAlone(
   request: RunRequest,
-  { jobs = 1, ...options }: Omit<PerformOptions, 'holds'> & { jobs?: number } = {},
+  { jobs = 1, exports, ...options }: Omit<PerformOptions, 'holds'> & Pick<Keep, 'exports'> & { jobs?: number } = {},
 ): Promise<FinishedRun> {
-  const { loading } = request.experiment;
-  const searches = loading.kind === 'tilt' && !loading.ramp && jobs > 1;
-  await using holds = searches ? (await import('./hold-workers.js')).startHoldWorkers(request.engine, jobs) : undefined;
-  const { result, history, recording } = await performRun(
-    request,
-    { history: true, recording: true },
-    { ...options, holds },
-  );
-  return { result: await completeResult(request, result), history: history!, recording: recording! };
+  const wantsHolds = isTiltSearch(request) && jobs > 1;
+  await using holds = wantsHolds
+    ? (await import('./hold-workers.js')).startHoldWorkers(request.engine, jobs)
+    : undefined;
+  return await finishRun(request, await performRun(request, { ...KEEP_ALL, exports }, { ...options, holds }));
 }

@@ -1,18 +1,23 @@
 import { createRecorder, type Recording } from '../model/recording.js';
 import type { History } from '../model/result.js';
 import { simulate } from '../simulation/simulate.js';
+import { openExports } from './exports.js';
 import { planRequest, type BareResult, type RunRequest } from './request.js';
 
 /** What to keep of a run beside its result. */
 export interface Keep {
   readonly history?: boolean;
   readonly recording?: boolean;
+  /** Files to write while it runs. */
+  readonly exports?: { readonly formats: readonly string[]; readonly folder: string; readonly frameRate?: number };
 }
 
 export interface PerformedRun {
   readonly result: BareResult;
   readonly history?: History;
   readonly recording?: Recording;
+  /** The paths of the exports. */
+  readonly exported?: string[];
 }
 
 export type PerformOptions = NonNullable<Parameters<typeof simulate>[3]> & {
@@ -28,8 +33,11 @@ export async function performRun(
 ): Promise<PerformedRun> {
   const { engine, settings } = plan ?? (await planRequest(request));
   const recorder = keep.recording ? createRecorder(request.experiment.blocks.length) : undefined;
-  const observers = [...(options.observers ?? []), ...(recorder ? [recorder] : [])];
+  const { formats = [], folder = '', frameRate } = keep.exports ?? {};
+  using files = await openExports(formats, request.experiment, folder, frameRate);
+  const observers = [...(options.observers ?? []), ...files.observers, ...(recorder ? [recorder] : [])];
   const run = await simulate(request.experiment, engine, settings, { ...options, observers });
   const { experiment, ...result } = run.result;
-  return { result, history: keep.history ? run.history : undefined, recording: recorder?.recording() };
+  const history = keep.history ? run.history : undefined;
+  return { result, history, recording: recorder?.recording(), exported: await files.finish() };
 }

@@ -1,7 +1,8 @@
 import { Piscina } from 'piscina';
 import { builtFile } from './package.js';
 import type { Keep, PerformedRun } from './perform.js';
-import type { RunRequest } from './request.js';
+import { BEATS, createPulse, LENT, SHARE } from './pulse.js';
+import { isTiltSearch, type RunRequest } from './request.js';
 import type { Task } from './worker.js';
 
 /** Why a run gave no result. A run that diverges is no failure: it has a result, which says so. */
@@ -16,6 +17,8 @@ export interface PoolOptions {
   /** The longest that one run may take, s. Without it, only a run that stops making progress is ended. */
   readonly timeout?: number;
   readonly signal?: AbortSignal;
+  /** Let a tilt search use a thread that no other run is waiting for. Its result stays the same. */
+  readonly lends?: boolean;
 }
 
 export interface Pool extends AsyncDisposable {
@@ -32,7 +35,7 @@ const TICK_SECONDS = 0.25;
 const silenceLimit = ({ experiment }: RunRequest): number => 60 + 0.02 * experiment.blocks.length;
 
 /** Threads start as they are needed, and stay warm until the pool is disposed of. */
-export function startPool({ jobs, timeout = Infinity, signal }: PoolOptions): Pool {
+export function startPool({ jobs, timeout = Infinity, signal, lends = false }: PoolOptions): Pool {
   const threads = new Piscina<Task, PerformedRun | { refusal: string }>({
     filename: builtFile('studies/worker.js'),
     minThreads: 0,
@@ -40,45 +43,75 @@ export function startPool({ jobs, timeout = Infinity, signal }: PoolOptions): Po
     idleTimeout: Infinity,
     recordTiming: false,
   });
-  // A thread that dies between tasks is replaced, and takes no run with it.
-  threads.on('error', () => {});
-  const running = new Set<AbortController>();
+  const running = new Map<Task, AbortController>();
+  // Piscina starts a thread only for a new task, so one in its own queue could wait for ever once a thread has died.
+  const queue: (() => void)[] = [];
+  let [free, isOpen] = [jobs, true];
+
   const stopAll = (): void => running.forEach((stop) => stop.abort());
   signal?.addEventListener('abort', stopAll);
+  // A thread that fails outside any task could not start, and the run that waits for it has to be told.
+  threads.on('error', (error) => running.forEach((stop, { pulse }) => pulse[BEATS] === 0 && stop.abort(error)));
+
+  function lendFreeThreads(): void {
+    let spare = free;
+    for (const { pulse, borrows } of running.keys()) pulse[LENT] = Number(borrows && spare-- > 0);
+  }
+
+  async function run(task: Task, onProgress?: (share: number) => void): ReturnType<Pool['perform']> {
+    const stop = new AbortController();
+    let overdue: string | undefined;
+    running.set(task, stop);
+    const isOverdue = watchdog(task, timeout);
+    const watch = setInterval(() => {
+      lendFreeThreads();
+      onProgress?.(task.pulse[SHARE]);
+      overdue = isOverdue();
+      if (overdue) stop.abort();
+    }, 1000 * TICK_SECONDS);
+    try {
+      const answer = await threads.run(task, { signal: stop.signal });
+      return 'refusal' in answer ? { failure: { kind: 'input', message: answer.refusal } } : answer;
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (overdue) return { failure: { kind: 'timeout', message: overdue } };
+      const cause = stop.signal.aborted ? stop.signal.reason : error;
+      return { failure: { kind: 'crash', message: `it crashed: ${cause instanceof Error ? cause.message : cause}` } };
+    } finally {
+      clearInterval(watch);
+      running.delete(task);
+    }
+  }
 
   return {
     async perform(request, keep, onProgress) {
-      signal?.throwIfAborted();
-      const pulse = new Float64Array(new SharedArrayBuffer(2 * Float64Array.BYTES_PER_ELEMENT));
-      const stop = new AbortController();
-      let overdue: string | undefined;
-      // Ticks are counted, not read from a clock, so that a suspended machine does not look like a hang.
-      let [age, silence, beats] = [0, 0, 0];
-      const watch = setInterval(() => {
-        if (pulse[0] === 0) return;
-        [age, silence, beats] = [age + TICK_SECONDS, pulse[0] === beats ? silence + TICK_SECONDS : 0, pulse[0]];
-        onProgress?.(pulse[1]);
-        if (age > timeout) overdue = `it was stopped after ${timeout} s. Raise --timeout, or use a coarser preset.`;
-        else if (timeout === Infinity && silence > silenceLimit(request))
-          overdue = `it made no progress for ${Math.floor(silence)} s, and was stopped. To wait longer, give --timeout.`;
-        if (overdue) stop.abort();
-      }, 1000 * TICK_SECONDS);
-      running.add(stop);
+      if (--free < 0) await new Promise<void>((resolve) => queue.push(resolve));
       try {
-        const answer = await threads.run({ request, keep, pulse }, { signal: stop.signal });
-        return 'refusal' in answer ? { failure: { kind: 'input', message: answer.refusal } } : answer;
-      } catch (error) {
         signal?.throwIfAborted();
-        if (overdue) return { failure: { kind: 'timeout', message: overdue } };
-        return { failure: { kind: 'crash', message: `it crashed: ${error instanceof Error ? error.message : error}` } };
+        if (!isOpen) throw new Error('The pool has been closed.');
+        return await run({ request, keep, pulse: createPulse(), borrows: lends && isTiltSearch(request) }, onProgress);
       } finally {
-        clearInterval(watch);
-        running.delete(stop);
+        free++;
+        queue.shift()?.();
       }
     },
     async [Symbol.asyncDispose]() {
+      isOpen = false;
       signal?.removeEventListener('abort', stopAll);
       await threads.destroy();
     },
+  };
+}
+
+/** To be called each tick. Ticks are counted, not read from a clock, so that a suspended machine is no hang. */
+function watchdog({ request, pulse }: Task, timeout: number): () => string | undefined {
+  let [age, silence, beats] = [0, 0, 0];
+  return () => {
+    silence = pulse[BEATS] === beats ? silence + TICK_SECONDS : 0;
+    beats = pulse[BEATS];
+    if (beats > 0) age += TICK_SECONDS;
+    if (age > timeout) return `it was stopped after ${timeout} s. Raise --timeout, or use a coarser preset.`;
+    if (silence > silenceLimit(request) && (timeout === Infinity || beats === 0))
+      return `it made no progress for ${Math.floor(silence)} s, and was stopped. To wait longer, give --timeout.`;
   };
 }

@@ -43,10 +43,12 @@ export async function prepareRun(given: string | ExperimentSource, choices: RunC
     ...assignmentsOf(choices.set),
   ]);
   const { name, experiment, scenario, locate } = resolved;
-  const located = <Value>(work: () => Value | Promise<Value>): Promise<Value> =>
-    (async () => work())().catch((error) => Promise.reject(locate(error)));
-  if (!chosen && (await located(() => missingFeatures(experiment, engine))).length > 0)
-    return prepareRun(source, { ...choices, engine: SECOND_CHOICE });
+  const missing = chosen ? [] : missingFeatures(experiment, engine);
+  if (missing.length > 0) {
+    const other = await prepareRun(source, { ...choices, engine: SECOND_CHOICE });
+    const reason = `${SECOND_CHOICE} runs it, because ${FIRST_CHOICE} lacks: ${missing.join(', ')}.`;
+    return { ...other, warnings: [reason, ...other.warnings] };
+  }
 
   const engines = [engine, ...(await Promise.all(peers.map(loadEngine)))];
   const solver = forEngine(await checkSolver(resolved.solver, engines, resolved.placeOf), engine);
@@ -57,7 +59,8 @@ export async function prepareRun(given: string | ExperimentSource, choices: RunC
       : undefined;
   const request = { experiment, engine: location, scenario, ...(await withRepeat(source, engine, preset, solver)) };
   const warnings = [...resolved.warnings, ...versionWarning(source, engine)];
-  return { name, request, warnings, locate, plan: () => located(() => planRequest(request)) };
+  const plan: PreparedRun['plan'] = () => planRequest(request).catch((error) => Promise.reject(locate(error)));
+  return { name, request, warnings, locate, plan };
 }
 
 export function checkPreset(name: string, place: string): Preset {

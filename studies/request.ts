@@ -80,3 +80,6 @@ export const coreOf = ({ experiment, engine, preset, solver, pinned }: RunReques
   solver,
   pinned,
 });
+
+export const isTiltSearch = ({ experiment: { loading } }: RunRequest): boolean =>
+  loading.kind === 'tilt' && !loading.ramp;

@@ -1,13 +1,13 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { InputError } from '../model/errors.js';
-import type { Recording } from '../model/recording.js';
-import type { History } from '../model/result.js';
 import { missingFeatures } from '../simulation/plan.js';
 import { differences, valueText } from '../studies/differences.js';
 import { ENGINE_NAMES, loadEngine } from '../studies/engines.js';
+import { finishRun, KEEP_ALL, type FinishedRun } from '../studies/lone-run.js';
+import type { Keep } from '../studies/perform.js';
 import { startPool, type Failure, type PoolOptions } from '../studies/pool.js';
 import { prepareRun, type RunChoices } from '../studies/prepare.js';
-import { completeResult, type RunRequest, type StudyResult } from '../studies/request.js';
+import type { RunRequest } from '../studies/request.js';
 import type { ExperimentSource } from '../studies/source.js';
 import type { Disagreement, Reference, ReferenceCurve } from './comparison.js';
 import { findCurveErrors, type CurveError } from './curve-errors.js';
@@ -31,11 +31,15 @@ export interface PlannedRun {
   readonly work: number;
 }
 
-export interface ComparedRun {
+export interface ComparedRun extends FinishedRun {
   readonly label: string;
-  readonly result: StudyResult;
-  readonly history: History;
-  readonly recording?: Recording;
+}
+
+export interface CompareOptions extends Omit<PoolOptions, 'lends'> {
+  /** What to export of each run, and where to. */
+  exportsOf?(label: string): Keep['exports'];
+  onProgress?(share: number): void;
+  onWarning?(message: string): void;
 }
 
 export interface FullComparison {
@@ -77,53 +81,44 @@ export async function planComparison(
 /** Runs them in worker threads, the costliest first, while this thread finds the references. */
 export async function compare(
   planned: readonly PlannedRun[],
-  { onProgress, ...options }: PoolOptions & { onProgress?(share: number): void },
+  { exportsOf, onProgress, onWarning, ...options }: CompareOptions,
 ): Promise<FullComparison> {
-  await using pool = startPool(options);
+  await using pool = startPool({ ...options, lends: true });
   const shares = new Map(planned.map((run) => [run, 0]));
   const totalWork = planned.reduce((sum, { work }) => sum + work, 0);
   const advance = (run: PlannedRun, share: number): void => {
     shares.set(run, share);
-    // With a thread for each run, the slowest decides when all are done.
     const weighted = [...shares].reduce((sum, [{ work }, done]) => sum + work * done, 0) / totalWork;
+    // With a thread for each run, the slowest decides when all are done.
     onProgress?.(planned.length <= options.jobs ? Math.min(...shares.values()) : weighted);
   };
-  const performing = planned
-    .toSorted((a, b) => b.work - a.work)
-    .map(async (run) => {
-      const performed = await pool.perform(run.request, { history: true, recording: true }, (share) =>
-        advance(run, share),
-      );
-      advance(run, 1);
-      return [run, performed] as const;
-    });
-  const { experiment, scenario } = planned[0].request;
-  const [performed, known] = await Promise.all([
-    Promise.all(performing).then((pairs) => new Map(pairs)),
-    // The pause lets the threads start before the references keep this one busy.
-    pause(HEAD_START).then(() => findReferences(experiment, scenario?.ownLoading ? scenario : undefined)),
-  ]);
-
-  const [runs, failures]: [ComparedRun[], (Failure & { label: string })[]] = [[], []];
-  for (const run of planned) {
-    const done = performed.get(run)!;
-    if ('failure' in done) failures.push({ label: run.label, ...done.failure });
-    else {
-      const result = await completeResult(run.request, done.result);
-      runs.push({ label: run.label, result, history: done.history!, recording: done.recording });
-    }
-  }
-  return {
-    runs,
-    failures,
-    ...known,
-    curveErrors: findCurveErrors(runs, known.curves),
-    disagreements: findDisagreements(runs),
+  const perform = async (run: PlannedRun): Promise<ComparedRun | (Failure & { label: string })> => {
+    const { label, request } = run;
+    const done = await pool.perform(request, { ...KEEP_ALL, exports: exportsOf?.(label) }, (share) =>
+      advance(run, share),
+    );
+    advance(run, 1);
+    return { label, ...('failure' in done ? done.failure : await finishRun(request, done)) };
   };
+  const performing = new Map(planned.toSorted((a, b) => b.work - a.work).map((run) => [run, perform(run)]));
+
+  const { experiment, scenario } = planned[0].request;
+  const { signal } = options;
+  const [outcomes, known] = await Promise.all([
+    Promise.all(planned.map((run) => performing.get(run)!)),
+    // The pause lets the threads start before the references keep this one busy.
+    pause(HEAD_START).then(() =>
+      findReferences(experiment, scenario?.ownLoading ? scenario : undefined, { signal, onWarning }),
+    ),
+  ]);
+  const runs = outcomes.filter((outcome) => 'result' in outcome);
+  const failures = outcomes.filter((outcome) => 'message' in outcome);
+  const curveErrors = findCurveErrors(runs, known.curves);
+  return { runs, failures, ...known, curveErrors, disagreements: findDisagreements(runs) };
 }
 
 /** Between engines on one preset. Presets are meant to differ. */
-export function findDisagreements(runs: readonly Pick<ComparedRun, 'label' | 'result'>[]): Disagreement[] {
+function findDisagreements(runs: readonly Pick<ComparedRun, 'label' | 'result'>[]): Disagreement[] {
   const sound = runs.filter(({ result }) => !result.health.diverged);
   const pairs = sound.flatMap((a, i) =>
     sound.slice(i + 1).flatMap((b) => (a.result.preset === b.result.preset ? { a, b } : [])),

@@ -14,9 +14,9 @@ import * as flags from '../options.js';
 import { commandLine, print, printJson, warn } from '../output.js';
 import { startProgress } from '../progress.js';
 import { resultTable, warnOfRun } from '../result-table.js';
-import { writeRunFiles } from '../run-files.js';
+import { exportOption, exportsTo, fpsOption, printPaths, writeRunFiles, type ExportFlags } from '../run-files.js';
 
-interface CompareFlags {
+interface CompareFlags extends ExportFlags {
   engine?: string[];
   preset?: string[];
   set?: string[];
@@ -35,6 +35,8 @@ export default new Command('compare')
   .addOption(flags.presetsOption())
   .addOption(flags.settingsOption())
   .addOption(flags.outOption())
+  .addOption(exportOption())
+  .addOption(fpsOption())
   .addOption(flags.jobsOption())
   .addOption(flags.timeoutOption())
   .addOption(flags.jsonOption())
@@ -49,12 +51,15 @@ async function compareEngines(experiment: string, options: CompareFlags): Promis
   await prepareFolder(out);
   plan.warnings.forEach(warn);
 
+  const folderOf = (label: string): string => join(out, label.replace(/[^\w-]+/g, '-'));
   using progress = startProgress(source.name);
   const comparison = await compare(plan.runs, {
     jobs,
     timeout,
     signal: interruptSignal(),
+    exportsOf: (label) => exportsTo(folderOf(label), options),
     onProgress: progress.update,
+    onWarning: warn,
   });
   progress[Symbol.dispose]();
 
@@ -69,13 +74,14 @@ async function compareEngines(experiment: string, options: CompareFlags): Promis
   if (failures.length > 0 || results.some(({ health }) => health.diverged)) process.exitCode = EXIT.failed;
   if (runs.length === 0) return;
 
-  for (const run of runs) await writeRunFiles(join(out, run.label.replace(/[^\w-]+/g, '-')), run);
+  const exported: string[] = [];
+  for (const run of runs) exported.push(...(await writeRunFiles(folderOf(run.label), run, options)));
   const histories = runs.map(({ result, history }) => ({ engine: result.engine.name, preset: result.preset, history }));
   await writeFileAtomic(join(out, 'result.json'), jsonText(document));
   await writeFileAtomic(join(out, 'history.csv'), comparisonCsv(histories));
   const report = await runReport({ ...comparison, title: source.name, command: commandLine() });
   await writeFileAtomic(join(out, 'report.html'), report);
-  if (!options.json) print(`\nReport: ${join(out, 'report.html')}, beside result.json and history.csv`);
+  if (!options.json) printPaths(out, exported);
 }
 
 function verdict({ runs, references, disagreements }: FullComparison): string {

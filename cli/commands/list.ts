@@ -5,6 +5,7 @@ import { describeKeys, type KeyDescription } from '../../studies/describe-schema
 import { ENGINE_NAMES, loadEngine } from '../../studies/engines.js';
 import { PRESETS, type Preset } from '../../studies/request.js';
 import { loadScenarios } from '../../studies/scenario-use.js';
+import { SUITES } from '../../validation/suites/index.js';
 import { jsonOption } from '../options.js';
 import { print, printJson } from '../output.js';
 import { formatTable } from '../table.js';
@@ -81,6 +82,7 @@ async function catalogue(): Promise<Record<string, Entry[]>> {
     scenarios: entriesOf(await loadScenarios()),
     engines: engines.map(({ name, version }) => ({ name, summary: `Version ${version}` })),
     presets: PRESETS.map((name) => ({ name, summary: PRESET_SUMMARIES[name] })),
+    suites: entriesOf(SUITES),
   };
 }
 

@@ -8,15 +8,15 @@ import { runAlone, type FinishedRun } from '../../studies/lone-run.js';
 import { parseAssignments } from '../../studies/paths.js';
 import { prepareRun, readSettings } from '../../studies/prepare.js';
 import type { RunRequest } from '../../studies/request.js';
-import { EXIT } from '../exit.js';
+import { EXIT, interruptSignal } from '../exit.js';
 import * as flags from '../options.js';
 import { commandLine, print, printJson, warn } from '../output.js';
 import { startProgress } from '../progress.js';
 import { resultTable, warnOfRun } from '../result-table.js';
-import { writeRunFiles } from '../run-files.js';
+import { exportOption, exportsTo, fpsOption, printPaths, writeRunFiles, type ExportFlags } from '../run-files.js';
 import { formatNumber, formatTable } from '../table.js';
 
-interface RunFlags {
+interface RunFlags extends ExportFlags {
   engine?: string;
   preset?: string;
   set?: string[];
@@ -50,6 +50,8 @@ export default new Command('run')
       .implies({ converge: true }),
   )
   .addOption(flags.outOption())
+  .addOption(exportOption())
+  .addOption(fpsOption())
   .addOption(flags.jobsOption())
   .addOption(flags.jsonOption())
   .action(run);
@@ -64,13 +66,17 @@ async function run(experiment: string, options: RunFlags): Promise<void> {
   await prepareFolder(out);
   prepared.warnings.forEach(warn);
 
+  const exports = exportsTo(out, options);
   const perform = async (request: RunRequest): Promise<FinishedRun> => {
     const step = request.solver?.step ?? plan.settings.step;
     using progress = startProgress(options.converge ? `${label} at ${step} s` : label);
     return await runAlone(request, {
       jobs,
-      onProgress: progress.update,
+      exports,
+      // Half-written exports have to be cleared away. Without any, Ctrl-C may end the process at once.
+      signal: exports && interruptSignal(),
       plan: request === prepared.request ? plan : undefined,
+      onProgress: progress.update,
     });
   };
   const { finest, convergence } = options.converge
@@ -85,10 +91,10 @@ async function run(experiment: string, options: RunFlags): Promise<void> {
   if (convergence?.stopped) warn(`the measures have not settled, and ${convergence.stopped}`);
   if (finished.result.health.diverged || convergence?.stopped) process.exitCode = EXIT.failed;
 
-  await writeRunFiles(out, finished);
+  const exported = await writeRunFiles(out, finished, options);
   const report = { title: prepared.name, runs: [finished], references: [], curves: [], disagreements: [] };
   await writeFileAtomic(join(out, 'report.html'), await runReport({ ...report, command: commandLine() }));
-  if (!options.json) print(`\nReport: ${join(out, 'report.html')}, beside result.json and history.csv`);
+  if (!options.json) printPaths(out, exported);
 }
 
 function convergenceText({ settled, runs, changes, tolerance }: Convergence): string {

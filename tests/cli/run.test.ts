@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { DIVERGES, THROWS } from '../studies/faulty-engine.js';
 import { FAULTY_ENGINE, PIER, slideOf, SLIDER } from '../studies/samples.js';
@@ -87,9 +87,9 @@ describe('dryjoint compare', () => {
   });
 
   it('finds no disagreement where there is none, and outlives an engine that crashes', async () => {
-    const { run } = workspace({ 'slider.yaml': SLIDER });
+    const { run, path } = workspace({ 'slider.yaml': SLIDER });
     const { status, stdout } = await run(
-      `compare slider.yaml --json --set materials.stone.density=${THROWS} --engine`,
+      `compare slider.yaml --json --export obj,png --set materials.stone.density=${THROWS} --engine`,
       `bullet,rapier,${FAULTY_ENGINE}`,
     );
     expect(JSON.parse(stdout)).toMatchObject({
@@ -97,6 +97,15 @@ describe('dryjoint compare', () => {
       disagreements: [],
       failures: [{ label: 'faulty', kind: 'crash' }],
     });
+    expect(readdirSync(path('out/slider/rapier'))).toEqual(expect.arrayContaining(['final.obj', 'final.png']));
     expect(status).toBe(1);
+  });
+
+  it('gives a tilt search the same answer on a lent thread as alone', async () => {
+    const { json } = workspace();
+    const wall = 'tilt-wall --set facade=3 --set side=1 --set courses=4 --preset draft --engine rapier';
+    const [lent] = (await json(`compare ${wall} --jobs 2`)).runs;
+    expect(lent.freeBlocks).toBeGreaterThanOrEqual(15);
+    expect(lent.measures).toEqual((await json(`run ${wall} --jobs 1`)).measures);
   });
 });
