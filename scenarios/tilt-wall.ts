@@ -7,6 +7,7 @@ import { frictionCoefficient, GRAVITY, metres, metresOrZero } from '../model/qua
 import { cutBlocks } from './masonry/cut-blocks.js';
 import { house, partitionedWall, uShapedWall, type Plan } from './masonry/layouts.js';
 import { MARBLE } from './masonry/marble.js';
+import { nameMechanism } from './masonry/wall-mechanism.js';
 import { defineScenario } from './scenario.js';
 
 const SPECIMENS = ['S1', 'S2', 'S3', 'S5', 'S6', 'S7', 'S8', 'S9', 'S10', 'S22', 'S42'] as const;
@@ -77,6 +78,10 @@ export const tiltWall = defineScenario({
       track: [topOfFacade[topOfFacade.length >> 1].name!],
       loading: { kind: 'tilt', azimuth: isInward ? 0 : 180 },
     };
+  },
+  interpret({ experiment, measures }, given) {
+    const mechanism = nameMechanism(experiment.blocks, measures.parts ?? [], wallPlan(given).courses);
+    return mechanism ? { mechanism } : {};
   },
 });
 

@@ -44,8 +44,8 @@ export interface Validation extends Pick<ValidationPlan, 'quick' | 'engines'> {
   readonly observations: readonly CaseRow[];
   readonly runs: number;
   readonly reused: number;
-  /** Of all runs, when they were made. */
-  readonly cpuSeconds: number;
+  /** The runs' own times when they were made, added up. */
+  readonly runSeconds: number;
 }
 
 /** Checks every run, so that bad input is found before any of them starts. */
@@ -89,7 +89,7 @@ export async function validate(
   const known = readKnownMisses();
   const judged = new Map<CaseRun, CaseRow[]>();
   const allWork = runs.reduce((sum, { work }) => sum + work, 0);
-  const tally = { done: 0, share: 0, reused: 0, reusedShare: 0, cpuSeconds: 0 };
+  const tally = { done: 0, share: 0, reused: 0, reusedShare: 0, runSeconds: 0 };
   for (const history of [false, true]) {
     // The costliest go first, so that no worker is left with one at the end.
     const round = runs
@@ -103,7 +103,7 @@ export async function validate(
       tally.share += work / allWork;
       tally.reused += Number(outcome.reused);
       tally.reusedShare += outcome.reused ? work / allWork : 0;
-      tally.cpuSeconds += outcome.result?.cost.cpuSeconds ?? 0;
+      tally.runSeconds += outcome.result?.cost.wallSeconds ?? 0;
       onProgress?.(tally.share, ++tally.done, tally.reusedShare);
     }
   }
@@ -124,7 +124,7 @@ export async function validate(
     engines,
     runs: runs.length,
     reused: tally.reused,
-    cpuSeconds: tally.cpuSeconds,
+    runSeconds: tally.runSeconds,
     targets,
     cases: rows.filter(({ status }) => status !== 'shown'),
     observations: rows.filter(({ status }) => status === 'shown'),

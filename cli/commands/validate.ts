@@ -81,11 +81,11 @@ function validationText(validation: Validation): string {
     const table = tables.suiteTable(validation, suite);
     return table.rows.length > MOST_ROWS ? [] : text(`${suite}: ${SUITES[suite].summary}`, table);
   });
-  const { runs, reused, cpuSeconds } = validation;
+  const { runs, reused, runSeconds } = validation;
   return [
     ...suites,
     ...text('Misses', tables.missTable(validation)),
     ...text('Summary', tables.summaryTable(validation)),
-    `${tables.verdictText(validation)}\n${runs} runs, ${reused} of them from the store; ${formatDuration(cpuSeconds)} of processor time.`,
+    `${tables.verdictText(validation)}\n${runs} runs, ${reused} of them from the store; ${formatDuration(runSeconds)} of running in all.`,
   ].join('\n\n');
 }

@@ -1,0 +1,47 @@
+import type { Block } from '../../model/block.js';
+import type { MechanismPart } from '../../model/result.js';
+import { addScaled, cross, mean, subtract, toRadians, type Vec3 } from '../../model/vector.js';
+
+/** A stone goes with another if it moves at least this share as far. */
+const KEEPS_UP = 0.5;
+/** A wedge takes more than this share of a side wall's top course. Toothing alone drags a few stones along. */
+const WEDGE = 0.5;
+
+/**
+ * Names a wall's collapse from how far its top course has moved out of the facade's plane.
+ * G: the middle of the facade goes and leaves its ends behind. A: the whole facade overturns.
+ * B2: it takes a wedge of each side wall along. Undefined where the wall slides, or its facade stays.
+ */
+export function nameMechanism(
+  blocks: readonly Block[],
+  parts: readonly MechanismPart[],
+  courses: number,
+): 'G' | 'A' | 'B2' | undefined {
+  if (!parts.some(({ hinge }) => hinge)) return undefined;
+  const moves = movesOf(blocks, parts);
+  const top = (wall: string): number[] =>
+    blocks.filter(({ name }) => name?.startsWith(`${wall}-${courses}-`)).map(({ name }) => moves.get(name!) ?? 0);
+  const facade = top('facade');
+  const farthest = Math.max(0, ...facade);
+  if (farthest === 0) return undefined;
+  const ends = (facade[0] + facade.at(-1)!) / 2;
+  if (ends < KEEPS_UP * farthest) return 'G';
+  const losesWedge = (side: number[]): boolean =>
+    side.filter((move) => move >= KEEPS_UP * ends).length > WEDGE * side.length;
+  return ['left', 'right'].map(top).every(losesWedge) ? 'B2' : 'A';
+}
+
+/** How far each moving block has gone along x, by the rigid motion of its part. */
+function movesOf(blocks: readonly Block[], parts: readonly MechanismPart[]): Map<string, number> {
+  const centres = new Map(blocks.map(({ name, at }) => [name, at!]));
+  return new Map(
+    parts.flatMap(({ blocks: names, displacement, rotation, hinge }) => {
+      const centre = mean(names.map((name) => centres.get(name)!));
+      const move = (at: Vec3): Vec3 =>
+        hinge
+          ? addScaled(displacement, cross(hinge.direction, subtract(at, centre)), toRadians(rotation))
+          : displacement;
+      return names.map((name) => [name, Math.abs(move(centres.get(name)!)[0])] as const);
+    }),
+  );
+}
