@@ -16,14 +16,17 @@ const PACE = process.stderr.isTTY ? { first: 0.3, between: 0.1 } : { first: 2, b
  */
 export function startProgress(label: string): Progress {
   const started = performance.now();
-  let [due, isOnScreen] = [PACE.first, false];
+  let [due, isOnScreen, updates] = [PACE.first, false, 0];
   return {
     update(share, detail, free = 0) {
       const elapsed = (performance.now() - started) / 1000;
+      updates++;
       if (elapsed < due) return;
       due = elapsed + PACE.between;
       const done = Math.min(Math.max(share, 0), 1);
-      const left = done > free && elapsed > 1 && `about ${formatDuration((elapsed * (1 - done)) / (done - free))} left`;
+      // The first few steps take the time of starting up, and would give a wild guess.
+      const canGuess = done > free && elapsed > 1 && (updates > 4 || elapsed > 10);
+      const left = canGuess && `about ${formatDuration((elapsed * (1 - done)) / (done - free))} left`;
       const status = [`${Math.floor(100 * done)} %`, detail, left].filter(Boolean).join(', ');
       if (!process.stderr.isTTY) return note(`${label}: ${status}`);
       redraw(`${label} ${'█'.repeat(Math.round(BAR_WIDTH * done)).padEnd(BAR_WIDTH, '░')} ${status}`);

@@ -5,7 +5,7 @@ import type { SweepRun } from '../studies/sweep/sweep.js';
 import type { SweepResults } from '../studies/sweep/tally.js';
 import { badge, cards, codeBlock, figure, figures, html, notice, page, section, table } from './page.js';
 import type { Content, Tone } from './page.js';
-import { sweepCharts } from './sweep-charts.js';
+import { sweepCharts, type SweptMeasure } from './sweep-charts.js';
 
 export interface SweepReport {
   readonly title: string;
@@ -44,13 +44,7 @@ export function sweepReport({ title, results, columns, units, command }: SweepRe
   const faultCount = count - counts.ok;
   const firstOf = (length: number, all: number): Content =>
     length < all && `The first ${length} of ${all}. All are in sweep.csv.`;
-  const drawn = columns.map((column, i) => {
-    if (values[i].every((value) => value === null || value === undefined)) return null;
-    const { charts, leftOut } = sweepCharts({ grid, column, values: values[i], flagged, units });
-    const more =
-      leftOut > 0 && html`<p><small>${leftOut} more panels are left out. Their numbers are in sweep.csv.</small></p>`;
-    return section(heading(column.name, column.unit), figures(charts.map((chart) => figure(chart))), more);
-  });
+  const drawn = columns.map((column, i) => draw({ grid, column, values: values[i], flagged, units }));
   return page({
     title,
     subtitle: `A sweep of ${grid.map(({ path, values }) => `${path} (${values.length})`).join(' × ')}, on ${[...engines].join(' and ') || 'no engine'}`,
@@ -65,7 +59,11 @@ export function sweepReport({ title, results, columns, units, command }: SweepRe
       ]),
       faultCount > 0 &&
         notice('warning', `${faultCount} of the ${count} cases are not sound. They are listed below the charts.`),
-      drawn,
+      section(
+        'Charts',
+        drawn.map(({ remark }) => remark && html`<p>${remark}</p>`),
+        figures(drawn.flatMap(({ charts }) => charts.map((chart) => figure(chart)))),
+      ),
       faultCount > 0 &&
         section(
           'Cases that are not sound',
@@ -82,6 +80,22 @@ export function sweepReport({ title, results, columns, units, command }: SweepRe
       section('To repeat this sweep', codeBlock(command)),
     ],
   });
+}
+
+function draw(measure: SweptMeasure): { charts: string[]; remark?: Content } {
+  const { name } = measure.column;
+  const distinct = new Set(measure.values.map((value) => value ?? null));
+  const [only] = distinct;
+  if (distinct.size === 1 && typeof only !== 'number')
+    return {
+      charts: [],
+      remark: only === null ? `No case has a value for ${name}.` : html`In every case, ${name} is “${shown(only)}”.`,
+    };
+  const { charts, leftOut } = sweepCharts(measure);
+  return {
+    charts,
+    remark: leftOut > 0 && `${leftOut} more panels of ${name} are left out. Their numbers are in sweep.csv.`,
+  };
 }
 
 const heading = (name: string, unit: string | undefined): string => (unit ? `${name} (${unit})` : name);
