@@ -32,7 +32,7 @@ export const yaml = (): typeof Yaml => createRequire(import.meta.url)('yaml');
 
 /** A file without `kind` is taken for the first of `kinds`. */
 export async function readDocument(file: string, kinds: readonly string[]): Promise<Document> {
-  const text = await readText(file);
+  const text = withoutPasteMarks(await readText(file));
   let tree: Tree | undefined;
   const treeOnce = (): Tree => (tree ??= parseTree(text));
   const data = parseLargeJson(text) ?? valueOf(treeOnce(), file);
@@ -60,6 +60,10 @@ export async function readDocument(file: string, kinds: readonly string[]): Prom
     throw new InputError(`${placeOf(['format'])}: there is no such format. Write ${FORMAT}.`);
   return { file, kind, data: { ...data, kind, format: FORMAT }, lineOf, placeOf };
 }
+
+/** What comes along from a web page or an editor: no-break spaces, a Markdown fence, `//` lines. No line moves. */
+const withoutPasteMarks = (text: string): string =>
+  text.replace(/[\u00a0\u202f]/g, ' ').replace(/^(```\w*[ \t]*|[ \t]*\/\/.*)$/gm, '');
 
 interface Tree {
   document: Yaml.Document.Parsed;

@@ -82,8 +82,9 @@ function notAmong(value: unknown, choices: readonly unknown[]): string {
 
 function outOfRange(issue: RawIssue, bound: string, limit: number | bigint): string {
   const { input, inst } = issue;
+  if (input === '') return 'it is empty. Give some text, or leave the key out.';
   if (typeof input === 'string')
-    return `it is too ${issue.code === 'too_big' ? 'long' : 'short'}. Give ${bound} ${limit} character(s).`;
+    return `it is too ${issue.code === 'too_big' ? 'long' : 'short'}. Give ${bound} ${limit} characters.`;
   if (!Array.isArray(input)) return `${shown(input)} is out of range. Give ${bound} ${limit}.`;
   const isExact = issue.exact || (inst as z.ZodType | undefined)?._zod.def.type === 'tuple';
   const commas = isExact && issue.code === 'too_big' ? ' Write decimals with a point.' : '';

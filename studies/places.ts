@@ -21,7 +21,7 @@ export function placesIn({ document, data, label, repeat }: ExperimentSource, ed
     if (edit) return path.length > edit.path.length ? `${edit.origin}: ${path.join('.')}` : edit.origin;
     const line = document?.lineOf(repeat && path[0] !== 'solver' ? ['experiment', ...path] : path) ?? label;
     const name = path[0] === 'blocks' && path.length > 1 && valueAt(data, ['blocks', path[1], 'name']);
-    const shown = typeof name === 'string' ? path.with(1, name) : path;
+    const shown = name && typeof name === 'string' ? path.with(1, name) : path;
     return path.length > 0 ? `${line}: ${shown.join('.')}` : line;
   };
 }

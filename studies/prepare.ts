@@ -69,23 +69,23 @@ export function checkPreset(name: string, place: string): Preset {
   return preset;
 }
 
-/** Reads the files of `--settings`. With `engines`, a file that applies to none of them is refused. */
+/** Reads the files of `--settings`. They are refused if none applies to any of `engines`, the built-in ones by default. */
 export async function readSettings(
   paths: readonly string[] = [],
   engines?: readonly string[],
 ): Promise<SettingsFile[]> {
+  if (paths.length === 0) return [];
   const files = await Promise.all(paths.map(readSettingsFile));
-  const names = engines && (await Promise.all(engines.map(loadEngine))).map(({ name }) => name);
+  const running = (await Promise.all((engines ?? ENGINE_NAMES).map(loadEngine))).map(({ name }) => name);
+  // Beside a file that applies, one for a built-in engine that sits this run out does no harm.
+  const allowed = files.some(({ engine }) => running.includes(engine)) ? [...running, ...ENGINE_NAMES] : running;
   for (const file of files) {
     const first = files.find(({ engine }) => engine === file.engine)!;
     if (first !== file)
       throw new InputError(
         `${file.file}: ${first.file} is for ${file.engine} too. Give one settings file for each engine.`,
       );
-    if (
-      !(names ?? ENGINE_NAMES).includes(file.engine) &&
-      !(names && ENGINE_NAMES.includes(file.engine) && files.length > 1)
-    ) {
+    if (!allowed.includes(file.engine)) {
       throw new InputError(
         `${file.placeOf(['engine'])}: these settings were fitted on ${file.engine}, which is not to run. Give that engine with --engine, or leave the file out.`,
       );

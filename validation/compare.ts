@@ -117,13 +117,17 @@ export async function compare(
   return { runs, failures, ...known, curveErrors, disagreements: findDisagreements(runs) };
 }
 
-/** Between engines on one preset. Presets are meant to differ. */
-function findDisagreements(runs: readonly Pick<ComparedRun, 'label' | 'result'>[]): Disagreement[] {
+/** The pairs of runs that should agree. Where an engine runs on several presets, those are meant to differ. */
+export function rivalsAmong(runs: readonly ComparedRun[]): { a: ComparedRun; b: ComparedRun }[] {
+  const runsOnce = new Set(runs.map(({ result }) => result.engine.name)).size === runs.length;
   const sound = runs.filter(({ result }) => !result.health.diverged);
-  const pairs = sound.flatMap((a, i) =>
-    sound.slice(i + 1).flatMap((b) => (a.result.preset === b.result.preset ? { a, b } : [])),
+  return sound.flatMap((a, i) =>
+    sound.slice(i + 1).flatMap((b) => (runsOnce || a.result.preset === b.result.preset ? { a, b } : [])),
   );
-  return pairs.flatMap(({ a, b }) =>
+}
+
+function findDisagreements(runs: readonly ComparedRun[]): Disagreement[] {
+  return rivalsAmong(runs).flatMap(({ a, b }) =>
     differences(a.result, b.result, AGREEMENT)
       .filter(({ matters }) => matters)
       .map(({ measure, name, values: [x, y], unit }) => ({

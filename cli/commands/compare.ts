@@ -8,7 +8,7 @@ import { ENGINE_NAMES } from '../../studies/engines.js';
 import { parseAssignments } from '../../studies/paths.js';
 import { readSettings } from '../../studies/prepare.js';
 import { openExperiment } from '../../studies/source.js';
-import { compare, planComparison, type FullComparison } from '../../validation/compare.js';
+import { compare, planComparison, rivalsAmong, type FullComparison } from '../../validation/compare.js';
 import { EXIT, interruptSignal } from '../exit.js';
 import * as flags from '../options.js';
 import { commandLine, print, printJson, warn } from '../output.js';
@@ -85,12 +85,10 @@ async function compareEngines(experiment: string, options: CompareFlags): Promis
 }
 
 function verdict({ runs, references, disagreements }: FullComparison): string {
-  const sound = runs.filter(({ result }) => !result.health.diverged);
-  const canAgree = new Set(sound.map(({ result }) => result.preset)).size < sound.length;
   return [
     ...(references.length === 0 ? ['No reference is known. Give your own under "measured:" in the experiment.'] : []),
     ...disagreements.map(({ message }) => `The engines DISAGREE. ${message}`),
-    ...(canAgree && disagreements.length === 0 ? ['The engines agree.'] : []),
+    ...(rivalsAmong(runs).length > 0 && disagreements.length === 0 ? ['The engines agree.'] : []),
   ]
     .map((line) => `\n${line}`)
     .join('');

@@ -89,6 +89,11 @@ measured:
     expect(await faultOf(file, 'blocks.tower.at=[5, 0]')).toMatch(/^--set blocks.tower.at: it has 2 items/);
   });
 
+  it('may be pasted from a web page', async () => {
+    const pasted = ['```yaml', '// a pier', PIER.replaceAll(': ', ':\u00a0'), '```'].join('\n');
+    expect(await experimentOf(pasted)).toEqual(await experimentOf(PIER));
+  });
+
   it('may use any spelling that has only one meaning', async () => {
     const loose = PIER.replace('0.67', '"0.67"').replace('[pier]', 'pier').replace('shake', 'Shake');
     expect(await experimentOf(`${loose}collapse: { stop: yes }\nmeasured:\n`)).toEqual(
