@@ -4,6 +4,7 @@ import { length, normalize, type Vec3 } from '../../model/vector.js';
 import { checkVertices } from '../geometry/mesh.js';
 import { checkSamples } from '../limits.js';
 import { numbersIn, parseDecimal } from '../numbers.js';
+import { cellValue } from '../tables/cells.js';
 import { linesOf, quote } from '../text.js';
 
 /** All of these are in the files' own axes, where y is up. */
@@ -50,15 +51,17 @@ function wordsOf(line: string): string[] {
 /** The rows of a file, without comments, and without the titles and headings above the first number. */
 function rowsOf(text: string, path: string): Row[] {
   const rows: Row[] = [];
+  const mark = /^[^#\n;]*;[^#\n]*?\d,\d/m.test(text) ? ',' : '.';
+  const valueOf = (word = ''): number | undefined => (mark === ',' ? cellValue(word, mark) : undefined) ?? parseDecimal(word);
   linesOf(text, path).forEach((line, i) => {
     const words = wordsOf(line);
-    const numeric = words.filter((word) => parseDecimal(word) !== undefined).length;
+    const numeric = words.filter((word) => valueOf(word) !== undefined).length;
     if (words.length === 0 || (rows.length === 0 && numeric <= words.length / 2)) return;
     const refuse = (fault: string): never => {
       throw new InputError(`${path}, line ${i + 1}: ${fault}`);
     };
     const number = (place: number): number =>
-      parseDecimal(words[place] ?? '') ??
+      valueOf(words[place]) ??
       refuse(
         `value ${place + 1} is ${words[place] ? quote(words[place]) : 'missing'}, where a number must be. Mend it.`,
       );

@@ -25,6 +25,7 @@ const [LEAST_ROUNDING, MOST_ROUNDING, MOST_OVERLAP] = [0.005, 0.02, 0.05];
 const SWOLLEN = 0.005;
 
 const millimetres = (metres: number): string => `${rounded(1000 * metres, 2)} mm`;
+const counted = (count: number, thing: string): string => `${count} ${thing}${count === 1 ? '' : 's'}`;
 const percent = (share: number): string => `${rounded(100 * share, 2)} %`;
 const largest = (values: number[]): number => values.reduce((most, value) => Math.max(most, value), 0);
 
@@ -70,12 +71,12 @@ export function fitBlocks(
   const moves = dressJoints(solids, rounding, hasGround);
   if (moves.length)
     warnings.push(
-      `${moves.length} joints did not quite meet, as with rounded coordinates. Their faces were moved into one plane, by ${millimetres(largest(moves))} at most.`,
+      `In ${counted(moves.length, 'joint')} the faces did not quite meet, as with rounded coordinates. They were moved into one plane, by ${millimetres(largest(moves))} at most.`,
     );
   const { trimmed, tooDeep } = trimOverlaps(solids, overlap);
   const depths = [...trimmed, ...(hasGround ? trimAtGround(solids, overlap) : [])];
   if (depths.length)
-    warnings.push(`${depths.length} small overlaps were cut away, the deepest ${millimetres(largest(depths))}.`);
+    warnings.push(`Small overlaps were cut away in ${counted(depths.length, 'place')}, ${millimetres(largest(depths))} deep at most.`);
   if (headGap) {
     const thinnest = solids.reduce((a, b) => (b.thickness < a.thickness ? b : a));
     if (headGap > thinnest.thickness / 2)

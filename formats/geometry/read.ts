@@ -79,7 +79,7 @@ async function parseModel(bytes: Buffer, path: string, { by }: Options): Promise
   if (bytes.toString('latin1', 0, 4) === 'glTF') return (await import('./gltf.js')).parseGlb(bytes, path);
   if (isBinaryStl(bytes, path)) return parseBinaryStl(bytes, path);
   const text = decodeText(bytes, path);
-  if (/^\s*(\{|\[\s*[{[])/.test(text)) {
+  if (/\.(json|gltf)$/i.test(path) || /^\s*(\{|\[\s*[{[])/.test(text)) {
     const json = parseJson(text, path);
     return isObject(json) && json.asset ? (await import('./gltf.js')).parseGltf(json, path) : parseCompas(json, path);
   }

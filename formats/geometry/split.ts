@@ -5,7 +5,7 @@ import { neighboursOf, type Part, type Solid } from './solids.js';
 /** Shares of a block's thickness. A hollow deeper than the first is always cut out, and one below the second never. */
 const [DEEP_HOLLOW, SLIGHT_HOLLOW] = [0.1, 0.01];
 /** An overlap this slight is cut flat instead, as a mason would dress the joint. */
-const SLIGHT_OVERLAP = 0.02;
+const SLIGHT_OVERLAP = 0.04;
 const MOST_PARTS = 48;
 const MOST_ROUNDS = 10;
 

@@ -19,7 +19,9 @@ export function trimOverlaps(
     } = pair;
     const depth = overlapDepth(a.hull, b.hull, 10 * EXACT * thickness);
     if (depth === 0) continue;
-    if (depth > tolerance(thickness) + (a.piece?.hollow ?? 0) + (b.piece?.hollow ?? 0)) {
+    // Curved faces that were meshed apart cross each other by more than flat ones do.
+    const allowed = (a.piece || b.piece ? 2 : 1) * tolerance(thickness);
+    if (depth > allowed + (a.piece?.hollow ?? 0) + (b.piece?.hollow ?? 0)) {
       if (depth > JOINT_TOLERANCE_SHARE * thickness) tooDeep.push({ ...pair, depth });
       continue;
     }

@@ -2,6 +2,7 @@ import { InputError } from '../../model/errors.js';
 import { numbersIn, rounded } from '../numbers.js';
 import type { Table, TableColumn } from '../table.js';
 import { motionUnit, timeFactor } from '../units.js';
+import { bareSeries, runsAcross } from './bare-columns.js';
 import { checkCount, headerNumber, quantityIn, unitIn, type StatedChannel } from './format.js';
 import { evenStep, resample, resamplingStep } from './time-steps.js';
 
@@ -14,7 +15,7 @@ const LONGEST_STEP = 0.5;
 /** The series in a table: beside a column of times, by frame, or written across the lines. */
 export function channelsOfTable(whole: Table, givenStep: number | undefined, notes: string[]): StatedChannel[] {
   const { table, count, step } = withoutCountLine(whole);
-  const { path, titles } = table;
+  const { path } = table;
   const isNamed = table.columns.some(({ heading }) => heading);
   const kept = table.columns.filter(
     ({ name, values }, i) =>
@@ -31,8 +32,15 @@ export function channelsOfTable(whole: Table, givenStep: number | undefined, not
   const clock = clocks[0] ?? (kept.length > 1 && !isMotion(kept[0]) && rises(kept[0].values) ? kept[0] : undefined);
   let series = kept.filter((column) => column !== clock && !clocks.includes(column));
   if (series.length === 0) throw new InputError(`${path}: it has times but no values. Add a column of ground motion.`);
-  if (!clock && !isNamed && series.length > 1) series = unnamedSeries(series, count, path, notes);
+  // A title may happen to have as many words as a line has values.
+  const isTitled = isNamed && !clock && series.length > 3 && runsAcross(series);
+  const titles = isTitled ? [...table.titles, table.columns.map(({ heading }) => heading).join(' ')] : table.titles;
+  if (!clock && (!isNamed || isTitled) && series.length > 1) series = bareSeries(series, count, path, notes);
   if (count !== undefined) checkCount(count, series[0].values.length, path);
+
+  const skips = clock ? [] : table.lines.filter((line, i) => table.lines[i + 1] > line + 1);
+  if (skips.length > 0 && skips.length < table.lines.length / 4)
+    notes.push(`Line ${skips[0] + 1} has no value and is passed over. If a sample is missing there, all after it come early.`);
 
   const titleUnit = unitIn(titles);
   return series.map((column) => {
@@ -63,7 +71,7 @@ function withoutCountLine(table: Table): { table: Table; count?: number; step?: 
   const isCount = (value: number): boolean => Number.isInteger(value) && value >= 2;
   const isAboveTimes = columns.length === 2 && first[0] > first[1] && second[0] > 0 && rises(first.slice(1));
   const isAboveValues = columns.length === 2 && second.length === 1 && first.length > 2;
-  if (isCount(first[0]) && (isAboveTimes || isAboveValues) && !columns[0].heading) {
+  if (isCount(first[0]) && (isAboveTimes || isAboveValues) ) {
     const rest = columns.map((column) => ({ ...column, values: column.values.slice(1) }));
     const shorter = { ...table, columns: rest.filter(({ values }) => values.length), lines: lines.slice(1) };
     return { table: shorter, count: first[0], step: second[0] };
@@ -109,39 +117,4 @@ function onClock(
   const note = `Its time steps are uneven, so it is resampled along straight lines at ${dt} s.`;
   if (!notes.includes(note)) notes.push(note);
   return { dt, values: resample(times, values, dt, path) };
-}
-
-/**
- * Two or three bare columns are x, y and z, and more are one series written across the lines. Ground motion is
- * smooth, so numbers that are far smoother when read the other way are refused.
- */
-function unnamedSeries(
-  columns: TableColumn[],
-  count: number | undefined,
-  path: string,
-  notes: string[],
-): TableColumn[] {
-  const [width, rows] = [columns.length, columns[0].values.length];
-  const across = columns[0].values.flatMap((_, row) => columns.flatMap(({ values }) => values[row] ?? []));
-  const roughness = (apart: number, stride = 1): number => {
-    let sum = 0;
-    for (let i = width; i < across.length; i += stride) sum += stride * Math.abs(across[i] - across[i - apart]);
-    return sum;
-  };
-  const isRagged = across.length < width * rows;
-  const isAcross = count === undefined ? width > 3 || rows === 1 : count !== rows;
-  const [down, along] = [roughness(width), Math.max(roughness(1), roughness(1, width))];
-  const contradicts = isAcross ? !isRagged && down < 0.5 * along : down > 1.5 * along;
-  if (
-    (rows >= 20 && contradicts && count === undefined) ||
-    across.length <= width * (rows - 1) ||
-    (isRagged && !isAcross)
-  ) {
-    throw new InputError(
-      `${path}: its ${width} columns have no headings, and may be ${width} channels or one series written across the lines. Put a heading above each column, or one value on each line.`,
-    );
-  }
-  if (!isAcross) return columns.map((column, i) => ({ ...column, name: 'xyz'[i] ?? '' }));
-  notes.push(`Its values are read across the lines, ${width} to a line, as one series.`);
-  return [{ heading: '', name: '', values: across }];
 }

@@ -48,7 +48,8 @@ export function rowsOfText(text: string, path: string): Row[] {
     let text = isComment ? lines[i].replace(/^[\s#%/!]+/, '') : lines[i];
     const more = delimiter && !isComment ? linesInQuotes(lines, i) : 0;
     if (more) text = lines.slice(i, (i += more) + 1).join(' ');
-    const cells = split(text, delimiter);
+    // In a file of one column, a pair of quotation marks is how a missing value is written.
+    const cells = text === '""' ? [text] : split(text, delimiter);
     if (cells.some(Boolean)) rows.push({ line, cells, isComment, text: delimiter && !isComment ? undefined : text });
   }
   return rows;

@@ -2,7 +2,7 @@ import { InputError } from '../../model/errors.js';
 import { checkLimit, checkSamples, LIMITS } from '../limits.js';
 import { quote } from '../text.js';
 import { cellValue, isNumeric, spread, type Cell, type Row } from './cells.js';
-import { findHeadings, type Heading } from './headings.js';
+import { findHeadings, isUnit, type Heading } from './headings.js';
 
 export interface TableColumn extends Heading {
   /** Finite and without holes. A column may end before the others do. */
@@ -24,7 +24,7 @@ const widthOf = ({ cells }: Row): number => cells.findLastIndex(isFilled) + 1;
 const firstFilled = ({ cells }: Row): string => String(cells.find(isFilled));
 /** Text that stands where a number should, as against a title or a closing remark. */
 const looksDamaged = (cell: string): boolean =>
-  /^[-+]?\.?\d[^\s:]*$|^[-+]?(nan|inf(inity)?|n\/?a|null|#.*|\*+)$/i.test(cell);
+  /^[-+(~<>≈]?\.?\d[^\s:]*$|^[-+]?(nan|inf(inity)?|n\/?a|null|""|#.*|\*+)$|^(?!dt)\w+\.? [-+]?\d*[.,]\d+$/i.test(cell);
 
 /** Finds the numbers among a file's rows. Text may stand above them, below them and in columns of its own. */
 export function tableOf(rows: readonly Row[], path: string): Table {
@@ -45,7 +45,9 @@ export function tableOf(rows: readonly Row[], path: string): Table {
     throw new InputError(`${path}: its numbers do not stand in columns. Give every row the same columns.`);
   const isRemark = (row: Row): boolean => !isNumeric(row.cells[steady[0]]) && !isDamagedRow(row, steady);
   let [start, end] = [first, plain.length];
-  while (start > 0 && isDamagedRow(plain[start - 1], steady) && !isCountLine(plain[start - 1], steady)) start--;
+  const isShifted = (row: Row): boolean => row.text !== undefined && steady.length > 1 && wordsIn(row) === 1 && widthOf(row) === widest + 1;
+  const isData = (row: Row): boolean => (isDamagedRow(row, steady) || isShifted(row)) && !isCountLine(row, steady);
+  while (start > 0 && isData(plain[start - 1])) start--;
   while (end > first && isRemark(plain[end - 1])) end--;
 
   const repeated = plain[start - 1]?.cells.join('\t');
@@ -76,10 +78,12 @@ export function tableOf(rows: readonly Row[], path: string): Table {
 const wordsIn = ({ cells }: Row): number => cells.filter((cell) => isFilled(cell) && !isNumeric(cell)).length;
 
 function isDamagedRow(row: Row, steady: number[]): boolean {
-  const lead = row.cells[steady[0]];
+  const [lead, ...others] = steady.map((i) => row.cells[i]);
   if (row.text !== undefined && wordsIn(row) > 1) return false;
-  if (!isFilled(lead)) return isNumeric(firstFilled(row)) && steady.slice(1).some((i) => isNumeric(row.cells[i]));
-  return isNumeric(lead) || (looksDamaged(String(lead)) && steady.slice(1).every((i) => isNumeric(row.cells[i])));
+  if (!isFilled(lead)) return isNumeric(firstFilled(row)) && others.some(isNumeric);
+  if (isNumeric(lead)) return true;
+  if (others.length === 0) return looksDamaged(row.text?.trim() ?? String(lead));
+  return others.every(isNumeric) && (looksDamaged(String(lead)) || /\d/.test(String(lead)));
 }
 
 /** A whole number, and perhaps a step, on a line that is shorter than the table's rows. */
@@ -109,6 +113,8 @@ function numberReader(body: Row[], path: string): NumberReader {
   };
 }
 
+const hasUnit = (cell: string): boolean => isUnit(/^[-+]?[\d.,]+(?:e[-+]?\d+)? ?(\D.*)$/i.exec(cell.slice(0, 60))?.[1] ?? '');
+
 /** Undefined for a column of text, or of scattered marks. */
 function valuesOf(
   body: Row[],
@@ -121,6 +127,9 @@ function valuesOf(
   const rows = body.slice(0, count);
   if (!isSteady) {
     const numeric = rows.filter(({ cells }) => isNumeric(cells[place]));
+    if (count > 0 && rows.every(({ cells }) => hasUnit(String(cells[place])))) {
+      throw new InputError(`${path}, line ${rows[0].line}: ${quote(String(rows[0].cells[place]))} has a unit in it. Put units in the headings, as in "time (s)".`);
+    }
     // With nothing but spaces between cells, one number too many shifts all that follow it.
     const isStray = numeric.length > 0 && numeric[0].text !== undefined;
     if (numeric.length === 0 || (!isStray && (2 * numeric.length <= count || count < Math.min(3, body.length))))

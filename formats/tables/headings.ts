@@ -11,7 +11,7 @@ export interface Heading {
 
 const LONGEST_HEADING = 200;
 
-const isUnit = (text: string): boolean =>
+export const isUnit = (text: string): boolean =>
   Boolean(motionUnit(text) ?? timeFactor(text)) || /^(m?rad|deg(rees?)?|°|k?N|-)$/i.test(text);
 
 const unbracketed = (text: string): string => text.replace(/^[([{](.*)[)\]}]$/, '$1').trim();
@@ -44,6 +44,8 @@ export function parseHeading(written: string): Heading {
 
 const hasMultiplier = (name: string): boolean => /[*×/] ?\d|\bx ?10|10\^|\de-?\d|%/i.test(name);
 
+const isUnitRow = (texts: string[]): boolean => texts.every((text) => !text || isUnit(unbracketed(text)) || /^[([].*[)\]]$/.test(text));
+
 /** A row's texts, one for each of `width` columns, if it can be parted so. */
 function textsOf({ cells, text }: Row, width: number): string[] | undefined {
   const line = text?.slice(0, width * LONGEST_HEADING).trim();
@@ -51,6 +53,7 @@ function textsOf({ cells, text }: Row, width: number): string[] | undefined {
   const withUnits = line?.match(/"[^"]*"|[^\s([]+(?:\s?[([][^)\]]*[)\]])*/g) ?? [];
   const byMarks = line === undefined ? [] : ['\t', /\s{2,}/, ';', ','].map((mark) => line.split(mark));
   const candidates = line === undefined ? [cells.map(String)] : [...byMarks, withUnits, byWords, [line]];
+  if (line === undefined && isUnitRow(candidates[0])) return Array.from({ length: width }, (_, i) => candidates[0][i] ?? '');
   const found = candidates.find((texts) => texts.findLastIndex(Boolean) + 1 === width);
   return found?.map((cell) => cell.trim().replace(/^"(.*)"$/, '$1'));
 }
@@ -63,7 +66,7 @@ export function findHeadings(above: readonly Row[], width: number): { headings: 
     return (
       texts !== undefined &&
       !texts.every(isNumeric) &&
-      !texts.some((text) => /[=:]\s*\S/.test(text) && !/^\w+:\w/.test(text))
+      !texts.some((text) => /=|:(?!\w| 0$)/.test(text))
     );
   };
   // Comments may stand between the headings and the numbers.
@@ -72,8 +75,11 @@ export function findHeadings(above: readonly Row[], width: number): { headings: 
   const blank = Array<string>(width).fill('');
   if (at < 0) return { headings: blank.map(parseHeading), titles: rows };
   const last = textsOf(rows[at], width)!;
-  const isUnitRow = last.every((text) => !text || isUnit(unbracketed(text)) || /^[([].*[)\]]$/.test(text));
-  const names = isUnitRow && at > 0 ? textsOf(rows[at - 1], width) : undefined;
-  const headings = blank.map((_, i) => (names ? names[i] + (last[i] && ` (${unbracketed(last[i])})`) : last[i]));
+  const names = isUnitRow(last) && at > 0 ? textsOf(rows[at - 1], width) : undefined;
+  const headings = last.map((text, i) => {
+    if (!names) return text;
+    const unit = unbracketed(text);
+    return unit && unit !== '-' && unit !== parseHeading(names[i]).unit ? `${names[i]} (${unit})` : names[i];
+  });
   return { headings: headings.map(parseHeading), titles: rows.filter((_, i) => i !== at && !(names && i === at - 1)) };
 }

@@ -82,6 +82,7 @@ function contactSpring(
       `compliance ${compliance} is too stiff for this step, so ${rounded(least, 2)} m/N is used. A shorter dt allows it.`,
     );
   }
+  warnings.push('compliance and damping set how far contacts sink on this engine. They do not make them vibrate.');
   const contactFrequency = Math.min(wanted, stiffest);
   return { contactFrequency, dampingRatio: Math.max(damping * Math.PI * contactFrequency, 1e-3) };
 }

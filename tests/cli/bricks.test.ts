@@ -88,8 +88,8 @@ it('writes friction forces that hold a pushed slab, or nan where the engine has 
 });
 
 it('sinks a slab by the compliance of its four corners on Rapier', () => {
-  bricks('soft', 'slab.txt compliance 1e-6 damping 0.02 T_max 1 save_each 1000 --engine rapier');
-  expect((0.2 - rows('soft', 'bodies01000')[1][2]) / ((1e-6 * WEIGHT) / 4)).toBeCloseTo(1, 1);
+  bricks('soft', 'slab.txt compliance 1e-7 damping 0.02 T_max 1 save_each 1000 --engine rapier');
+  expect((0.2 - rows('soft', 'bodies01000')[1][2]) / ((1e-7 * WEIGHT) / 4)).toBeCloseTo(1, 1);
 });
 
 it('writes to output/, with snapshots, and names each option that has no like', () => {
