@@ -8,7 +8,9 @@ export function parseNumber(text: string): number | undefined {
   let plain = text;
   if (!NUMBER.test(plain)) {
     // Fortran writes D for double precision, and leaves the letter out of an exponent of three digits.
-    plain = plain.normalize('NFKC').replace(/[−–]/g, '-')
+    plain = plain
+      .normalize('NFKC')
+      .replace(/[−–]/g, '-')
       .replace(/d/i, 'e')
       .replace(/(\.\d+)(-\d{3})$/, '$1e$2');
     if (!NUMBER.test(plain)) return undefined;

@@ -52,7 +52,8 @@ function wordsOf(line: string): string[] {
 function rowsOf(text: string, path: string): Row[] {
   const rows: Row[] = [];
   const mark = /^[^#\n;]*;[^#\n]*?\d,\d/m.test(text) ? ',' : '.';
-  const valueOf = (word = ''): number | undefined => (mark === ',' ? cellValue(word, mark) : undefined) ?? parseDecimal(word);
+  const valueOf = (word = ''): number | undefined =>
+    (mark === ',' ? cellValue(word, mark) : undefined) ?? parseDecimal(word);
   linesOf(text, path).forEach((line, i) => {
     const words = wordsOf(line);
     const numeric = words.filter((word) => valueOf(word) !== undefined).length;

@@ -9,7 +9,7 @@ const FILE = 'blender.csv';
 /** That of the thesis. */
 const FRAME_RATE = 50;
 
-/** The table of Han's Blender script. That script writes a location as x, z, y under the headings X, Y, Z. */
+/** The table of the Blender script in Han's thesis. That script writes a location as x, z, y under the headings X, Y, Z. */
 export function blenderCsvWriter(target: ExportTarget): ExportWriter {
   const { scene, scratch, frameRate = FRAME_RATE } = target;
   let last = 0;

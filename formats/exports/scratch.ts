@@ -1,4 +1,15 @@
-import { closeSync, mkdirSync, mkdtempSync, openSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  readdirSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError } from '../../model/errors.js';
 
@@ -13,6 +24,14 @@ export function onDisk<Value>(path: string, work: () => Value): Value {
   }
 }
 
+const PREFIX = '.partial-';
+
+/** Removes what the runs of threads that were stopped have left in a folder. */
+export function dropScratch(folder: string): void {
+  for (const name of existsSync(folder) ? readdirSync(folder) : [])
+    if (name.startsWith(PREFIX)) rmSync(join(folder, name), { recursive: true, force: true });
+}
+
 /** A hidden folder where files grow during a run, so that none is seen half written. */
 export class Scratch implements Disposable {
   private readonly path: string;
@@ -20,7 +39,7 @@ export class Scratch implements Disposable {
   constructor(private readonly folder: string) {
     this.path = onDisk(folder, () => {
       mkdirSync(folder, { recursive: true });
-      return mkdtempSync(join(folder, '.partial-'));
+      return mkdtempSync(join(folder, PREFIX));
     });
   }
 

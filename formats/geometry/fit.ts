@@ -76,7 +76,9 @@ export function fitBlocks(
   const { trimmed, tooDeep } = trimOverlaps(solids, overlap);
   const depths = [...trimmed, ...(hasGround ? trimAtGround(solids, overlap) : [])];
   if (depths.length)
-    warnings.push(`Small overlaps were cut away in ${counted(depths.length, 'place')}, ${millimetres(largest(depths))} deep at most.`);
+    warnings.push(
+      `Small overlaps were cut away in ${counted(depths.length, 'place')}, ${millimetres(largest(depths))} deep at most.`,
+    );
   if (headGap) {
     const thinnest = solids.reduce((a, b) => (b.thickness < a.thickness ? b : a));
     if (headGap > thinnest.thickness / 2)

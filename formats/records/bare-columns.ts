@@ -25,11 +25,17 @@ export const runsAcross = (columns: TableColumn[]): boolean => roughnessDown(col
  * Two or three columns without headings are x, y and z, and more are one series written across the lines. Numbers
  * that are far smoother when read the other way are refused.
  */
-export function bareSeries(columns: TableColumn[], count: number | undefined, path: string, notes: string[]): TableColumn[] {
+export function bareSeries(
+  columns: TableColumn[],
+  count: number | undefined,
+  path: string,
+  notes: string[],
+): TableColumn[] {
   const [width, rows, across] = [columns.length, columns[0].values.length, readAcross(columns)];
   const isRagged = across.length < width * rows;
   const isAcross = count === undefined ? width > 3 || rows === 1 : count !== rows;
-  const isDoubtful = count === undefined && (isAcross ? !isRagged && roughnessDown(columns) < 0.5 : runsAcross(columns));
+  const isDoubtful =
+    count === undefined && (isAcross ? !isRagged && roughnessDown(columns) < 0.5 : runsAcross(columns));
   if (isDoubtful || columns.some(({ values }) => values.length < rows - 1) || (isRagged && !isAcross)) {
     throw new InputError(
       `${path}: its ${width} columns have no headings, and may be ${width} channels or one series written across the lines. Put a heading above each column, or one value on each line.`,

@@ -40,7 +40,9 @@ export function channelsOfTable(whole: Table, givenStep: number | undefined, not
 
   const skips = clock ? [] : table.lines.filter((line, i) => table.lines[i + 1] > line + 1);
   if (skips.length > 0 && skips.length < table.lines.length / 4)
-    notes.push(`Line ${skips[0] + 1} has no value and is passed over. If a sample is missing there, all after it come early.`);
+    notes.push(
+      `Line ${skips[0] + 1} has no value and is passed over. If a sample is missing there, all after it come early.`,
+    );
 
   const titleUnit = unitIn(titles);
   return series.map((column) => {
@@ -71,7 +73,7 @@ function withoutCountLine(table: Table): { table: Table; count?: number; step?: 
   const isCount = (value: number): boolean => Number.isInteger(value) && value >= 2;
   const isAboveTimes = columns.length === 2 && first[0] > first[1] && second[0] > 0 && rises(first.slice(1));
   const isAboveValues = columns.length === 2 && second.length === 1 && first.length > 2;
-  if (isCount(first[0]) && (isAboveTimes || isAboveValues) ) {
+  if (isCount(first[0]) && (isAboveTimes || isAboveValues)) {
     const rest = columns.map((column) => ({ ...column, values: column.values.slice(1) }));
     const shorter = { ...table, columns: rest.filter(({ values }) => values.length), lines: lines.slice(1) };
     return { table: shorter, count: first[0], step: second[0] };

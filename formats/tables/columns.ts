@@ -45,7 +45,8 @@ export function tableOf(rows: readonly Row[], path: string): Table {
     throw new InputError(`${path}: its numbers do not stand in columns. Give every row the same columns.`);
   const isRemark = (row: Row): boolean => !isNumeric(row.cells[steady[0]]) && !isDamagedRow(row, steady);
   let [start, end] = [first, plain.length];
-  const isShifted = (row: Row): boolean => row.text !== undefined && steady.length > 1 && wordsIn(row) === 1 && widthOf(row) === widest + 1;
+  const isShifted = (row: Row): boolean =>
+    row.text !== undefined && steady.length > 1 && wordsIn(row) === 1 && widthOf(row) === widest + 1;
   const isData = (row: Row): boolean => (isDamagedRow(row, steady) || isShifted(row)) && !isCountLine(row, steady);
   while (start > 0 && isData(plain[start - 1])) start--;
   while (end > first && isRemark(plain[end - 1])) end--;
@@ -113,7 +114,8 @@ function numberReader(body: Row[], path: string): NumberReader {
   };
 }
 
-const hasUnit = (cell: string): boolean => isUnit(/^[-+]?[\d.,]+(?:e[-+]?\d+)? ?(\D.*)$/i.exec(cell.slice(0, 60))?.[1] ?? '');
+const hasUnit = (cell: string): boolean =>
+  isUnit(/^[-+]?[\d.,]+(?:e[-+]?\d+)? ?(\D.*)$/i.exec(cell.slice(0, 60))?.[1] ?? '');
 
 /** Undefined for a column of text, or of scattered marks. */
 function valuesOf(
@@ -128,7 +130,9 @@ function valuesOf(
   if (!isSteady) {
     const numeric = rows.filter(({ cells }) => isNumeric(cells[place]));
     if (count > 0 && rows.every(({ cells }) => hasUnit(String(cells[place])))) {
-      throw new InputError(`${path}, line ${rows[0].line}: ${quote(String(rows[0].cells[place]))} has a unit in it. Put units in the headings, as in "time (s)".`);
+      throw new InputError(
+        `${path}, line ${rows[0].line}: ${quote(String(rows[0].cells[place]))} has a unit in it. Put units in the headings, as in "time (s)".`,
+      );
     }
     // With nothing but spaces between cells, one number too many shifts all that follow it.
     const isStray = numeric.length > 0 && numeric[0].text !== undefined;

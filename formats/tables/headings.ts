@@ -17,7 +17,11 @@ export const isUnit = (text: string): boolean =>
 const unbracketed = (text: string): string => text.replace(/^[([{](.*)[)\]}]$/, '$1').trim();
 
 export function parseHeading(written: string): Heading {
-  const heading = written.slice(0, LONGEST_HEADING).replace(/\s+/g, ' ').trim();
+  const heading = written
+    .slice(0, LONGEST_HEADING)
+    .replace(/[（）［］]/g, (bracket) => bracket.normalize('NFKC'))
+    .replace(/\s+/g, ' ')
+    .trim();
   for (const { 0: whole, 1: inside, index } of [...heading.matchAll(/[([{]([^()[\]{}]*)[)\]}]/g)].reverse()) {
     const unit = inside.replace(/^in /i, '').trim();
     const name = (heading.slice(0, index) + heading.slice(index + whole.length)).replace(/ +/g, ' ').trim();
@@ -44,7 +48,8 @@ export function parseHeading(written: string): Heading {
 
 const hasMultiplier = (name: string): boolean => /[*×/] ?\d|\bx ?10|10\^|\de-?\d|%/i.test(name);
 
-const isUnitRow = (texts: string[]): boolean => texts.every((text) => !text || isUnit(unbracketed(text)) || /^[([].*[)\]]$/.test(text));
+const isUnitRow = (texts: string[]): boolean =>
+  texts.every((text) => !text || isUnit(unbracketed(text)) || /^[([].*[)\]]$/.test(text));
 
 /** A row's texts, one for each of `width` columns, if it can be parted so. */
 function textsOf({ cells, text }: Row, width: number): string[] | undefined {
@@ -53,7 +58,8 @@ function textsOf({ cells, text }: Row, width: number): string[] | undefined {
   const withUnits = line?.match(/"[^"]*"|[^\s([]+(?:\s?[([][^)\]]*[)\]])*/g) ?? [];
   const byMarks = line === undefined ? [] : ['\t', /\s{2,}/, ';', ','].map((mark) => line.split(mark));
   const candidates = line === undefined ? [cells.map(String)] : [...byMarks, withUnits, byWords, [line]];
-  if (line === undefined && isUnitRow(candidates[0])) return Array.from({ length: width }, (_, i) => candidates[0][i] ?? '');
+  if (line === undefined && isUnitRow(candidates[0]))
+    return Array.from({ length: width }, (_, i) => candidates[0][i] ?? '');
   const found = candidates.find((texts) => texts.findLastIndex(Boolean) + 1 === width);
   return found?.map((cell) => cell.trim().replace(/^"(.*)"$/, '$1'));
 }
@@ -63,11 +69,7 @@ export function findHeadings(above: readonly Row[], width: number): { headings: 
   const rows = above.filter(({ cells }) => cells.some((cell) => /[^\s\-=_*:+]/.test(String(cell))));
   const isHeadingRow = (row: Row): boolean => {
     const texts = textsOf(row, width);
-    return (
-      texts !== undefined &&
-      !texts.every(isNumeric) &&
-      !texts.some((text) => /=|:(?!\w| 0$)/.test(text))
-    );
+    return texts !== undefined && !texts.every(isNumeric) && !texts.some((text) => /=|:(?!\w| 0$)/.test(text));
   };
   // Comments may stand between the headings and the numbers.
   const lastPlain = rows.findLastIndex((row) => !row.isComment);

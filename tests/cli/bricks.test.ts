@@ -7,19 +7,25 @@ import { scratchFolder } from '../formats/files.js';
 const { folder, save } = scratchFolder();
 const dryjoint = commandIn(folder);
 
-const corners = (from, to) => [0, 1, 2, 3, 4, 5, 6, 7].flatMap((i) => [0, 1, 2].map((k) => ((i >> k) & 1 ? to : from)[k]));
+const corners = (from, to) =>
+  [0, 1, 2, 3, 4, 5, 6, 7].flatMap((i) => [0, 1, 2].map((k) => ((i >> k) & 1 ? to : from)[k]));
 const GROUND = `7,1,1, 0,0,0, 0,0,0, ${corners([-4, -0.5, -4], [4, 0, 4])}`;
 const SLAB = corners([-0.5, 0, -0.5], [0.5, 0.2, 0.5]);
 const WEIGHT = 0.2 * 1800 * 9.8;
 save('slab.txt', `# a slab\n${GROUND}\n3,0,1, 0,0,0, 0.5,0.2,0, ${SLAB}\n`);
 
 const rows = (out, name) =>
-  readFileSync(join(folder, out, `${name}.txt`), 'utf8').split('\n').filter(Boolean).map((line) => line.split(',').map(Number));
+  readFileSync(join(folder, out, `${name}.txt`), 'utf8')
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => line.split(',').map(Number));
 const near = (values, digits) => values.map((value) => expect.closeTo(value, digits));
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 /** On the brick with the given ID, in the room's axes. */
 const forceOn = (id, contacts) =>
-  [0, 1, 2].map((k) => sum(contacts.map((row) => (row[1] === id ? 1 : -1) * sum([0, 1, 2].map((i) => row[5 + i] * row[8 + 3 * i + k])))));
+  [0, 1, 2].map((k) =>
+    sum(contacts.map((row) => (row[1] === id ? 1 : -1) * sum([0, 1, 2].map((i) => row[5 + i] * row[8 + 3 * i + k])))),
+  );
 
 function bricks(out, words) {
   const run = dryjoint(`bricks ${words} --out ${out}`);
@@ -30,8 +36,13 @@ function bricks(out, words) {
 describe.each(['bullet', 'rapier'])('bricks on %s', (engine) => {
   it('lets a slab ride three motion files to 2 mm, on contact forces that add up to its weight', () => {
     const path = (time) => [0.04, 0.01, -0.03].map((size) => size * (1 - Math.cos(Math.PI * time)));
-    ['X', 'Y', 'Z'].forEach((axis, k) => save(`${axis}.txt`, Array.from({ length: 101 }, (_, i) => path(0.02 * i)[k] / 2).join('\r\n')));
-    bricks(engine, `slab.txt motion_X X.txt motion_Y Y.txt motion_Z Z.txt motion_dt 0.02 motion_amplifier 2 T_max 2 save_each 250 --engine ${engine}`);
+    ['X', 'Y', 'Z'].forEach((axis, k) =>
+      save(`${axis}.txt`, Array.from({ length: 101 }, (_, i) => path(0.02 * i)[k] / 2).join('\r\n')),
+    );
+    bricks(
+      engine,
+      `slab.txt motion_X X.txt motion_Y Y.txt motion_Z Z.txt motion_dt 0.02 motion_amplifier 2 T_max 2 save_each 250 --engine ${engine}`,
+    );
     expect(readdirSync(join(folder, engine))).toHaveLength(3 * 8);
     for (let step = 250; step <= 2000; step += 250) {
       const [ground, slab] = rows(engine, `bodies${String(step).padStart(5, '0')}`);
@@ -82,8 +93,12 @@ it('tips a slab whose precomputed contacts are all on one side', () => {
 it('writes friction forces that hold a pushed slab, or nan where the engine has none', () => {
   save('held.txt', `${GROUND}\n3,0,1, 500,0,-300, 0,0,0, ${SLAB}\n`);
   bricks('held', 'held.txt T_max 0.3 save_each 300');
-  expect(forceOn(3, rows('held', 'contacts00300')).map((force) => force / WEIGHT)).toEqual(near([-500 / WEIGHT, 1, 300 / WEIGHT], 2));
-  expect(bricks('held', 'held.txt T_max 0.1 save_each 100 --engine rapier').stderr).toMatch(/friction forces[^]*earlier run/);
+  expect(forceOn(3, rows('held', 'contacts00300')).map((force) => force / WEIGHT)).toEqual(
+    near([-500 / WEIGHT, 1, 300 / WEIGHT], 2),
+  );
+  expect(bricks('held', 'held.txt T_max 0.1 save_each 100 --engine rapier').stderr).toMatch(
+    /friction forces[^]*earlier run/,
+  );
   expect(rows('held', 'contacts00100')[0].slice(6, 8)).toEqual([NaN, NaN]);
 });
 
@@ -93,8 +108,19 @@ it('sinks a slab by the compliance of its four corners on Rapier', () => {
 });
 
 it('writes to output/, with snapshots, and names each option that has no like', () => {
-  const unlike = ['compliance', 'damping', 'rolling_friction', 'spinning_friction', 'rolling_compliance', 'spinning_compliance', 'penetrationrecovery', 'SOR_solver'];
-  const { stderr } = dryjoint(`bricks slab.txt T_max 0.02 snapshot_each 20 iterations 20 warmstart 1 ${unlike.join(' 1 ')} 1`);
+  const unlike = [
+    'compliance',
+    'damping',
+    'rolling_friction',
+    'spinning_friction',
+    'rolling_compliance',
+    'spinning_compliance',
+    'penetrationrecovery',
+    'SOR_solver',
+  ];
+  const { stderr } = dryjoint(
+    `bricks slab.txt T_max 0.02 snapshot_each 20 iterations 20 warmstart 1 ${unlike.join(' 1 ')} 1`,
+  );
   for (const key of unlike) expect(stderr).toContain(`warning: ${key} has no like`);
   const names = ['bodies', 'contacts', 'snapshot', 'springs'].flatMap((kind) =>
     kind === 'snapshot' ? ['snapshot00000.png', 'snapshot00020.png'] : [`${kind}00010.txt`, `${kind}00020.txt`],

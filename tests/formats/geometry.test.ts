@@ -10,8 +10,12 @@ import { damaged, expectOurError, scratchFolder } from './files.js';
 import { cuboid, GEOMETRY_WRITERS, obj, prism } from './geometry-writers.js';
 
 const { folder, save } = scratchFolder();
-const load = (content, options = {}, name = 'model.obj') => loadGeometry(geometryOptionsSchema.parse({ file: save(name, content), ...options }), folder);
-const sceneOf = ({ blocks }) => buildScene(experimentSchema.parse({ materials: { stone: { density: 1, friction: 1 } }, blocks, loading: { kind: 'rest' } }));
+const load = (content, options = {}, name = 'model.obj') =>
+  loadGeometry(geometryOptionsSchema.parse({ file: save(name, content), ...options }), folder);
+const sceneOf = ({ blocks }) =>
+  buildScene(
+    experimentSchema.parse({ materials: { stone: { density: 1, friction: 1 } }, blocks, loading: { kind: 'rest' } }),
+  );
 const near = (values, digits = 5) => values.map((value) => expect.closeTo(value, digits));
 const moved = (meshes, move) => meshes.map((mesh) => ({ ...mesh, vertices: mesh.vertices.map(move) }));
 const cube = (name, from = [0, 0, 0]) => cuboid(name, from, [1, 1, 1]);
@@ -19,7 +23,11 @@ const cube = (name, from = [0, 0, 0]) => cuboid(name, from, [1, 1, 1]);
 /** Four courses of three bricks, in running bond. */
 const WALL = Array.from({ length: 12 }, (_, i) => {
   const course = Math.floor(i / 3);
-  return cuboid(`${course ? 'brick' : 'base'} ${i}`, [0.24 * (i % 3) + 0.12 * (course % 2), 0, 0.0715 * course], [0.24, 0.115, 0.0715]);
+  return cuboid(
+    `${course ? 'brick' : 'base'} ${i}`,
+    [0.24 * (i % 3) + 0.12 * (course % 2), 0, 0.0715 * course],
+    [0.24, 0.115, 0.0715],
+  );
 });
 
 describe.each(Object.entries(GEOMETRY_WRITERS))('%s', (name, write) => {
@@ -28,7 +36,9 @@ describe.each(Object.entries(GEOMETRY_WRITERS))('%s', (name, write) => {
     const property = fc.asyncProperty(cells, async (places) => {
       const corners = places.map((i) => [i % 2, (i >> 1) % 2, i >> 2]);
       const { blocks } = await load(await write(corners.map((from, i) => cube(`c${i}`, from))), {}, name);
-      expect(blocks.map(({ hull }) => boundsOf(hull))).toEqual(corners.map((from) => ({ min: near(from), max: near(from.map((x) => x + 1)) })));
+      expect(blocks.map(({ hull }) => boundsOf(hull))).toEqual(
+        corners.map((from) => ({ min: near(from), max: near(from.map((x) => x + 1)) })),
+      );
       expect(new Set(blocks.map((block) => block.name)).size).toBe(places.length);
     });
     return fc.assert(property, { seed: 1, numRuns: 12 });
@@ -36,7 +46,11 @@ describe.each(Object.entries(GEOMETRY_WRITERS))('%s', (name, write) => {
 
   it('answers damage with its own error, or with blocks that an experiment takes', async () => {
     const sample = await write([cube('a'), cube('b', [0.5, 0, 1])]);
-    const property = fc.asyncProperty(damaged(sample), (bytes) => load(bytes, {}, name).then((read) => void sceneOf(read)).catch(expectOurError));
+    const property = fc.asyncProperty(damaged(sample), (bytes) =>
+      load(bytes, {}, name)
+        .then((read) => void sceneOf(read))
+        .catch(expectOurError),
+    );
     await fc.assert(property, { seed: 1, numRuns: 60 });
   });
 });
@@ -46,12 +60,16 @@ describe('options', () => {
     const drawn = obj([cuboid('a', [0, 500, 0], [200, 1000, 300])]);
     const { blocks, warnings } = await load(drawn, { units: 'mm', up: 'y', setDown: true, at: [1, 0, 0] });
     expect([boundsOf(blocks[0].hull), warnings]).toEqual([{ min: near([1, -0.3, 0]), max: near([1.2, 0, 1]) }, []]);
-    expect((await load(`# Blender 4.2\n${drawn}`)).warnings).toEqual([expect.stringContaining('1000 m across'), expect.stringContaining('y up')]);
+    expect((await load(`# Blender 4.2\n${drawn}`)).warnings).toEqual([
+      expect.stringContaining('1000 m across'),
+      expect.stringContaining('y up'),
+    ]);
     expect(boundsOf((await load(`# File units = millimeters\n${drawn}`)).blocks[0].hull).max[0]).toBeCloseTo(0.2);
   });
 
   it('picks supports and materials by name or by height', async () => {
-    const pick = async (options, key) => (await load(obj(WALL), options)).blocks.flatMap((block, i) => (block[key] ? i : []));
+    const pick = async (options, key) =>
+      (await load(obj(WALL), options)).blocks.flatMap((block, i) => (block[key] ? i : []));
     expect(await pick({ fixed: 'base*' }, 'fixed')).toEqual([0, 1, 2]);
     expect(await pick({ fixed: { below: 0 } }, 'fixed')).toEqual([0, 1, 2]);
     expect(await pick({ fixed: ['base 0', 'brick 1?'] }, 'fixed')).toEqual([0, 10, 11]);
@@ -63,7 +81,9 @@ describe('options', () => {
   it('opens the head joints, and no others', async () => {
     const { blocks } = await load(obj(WALL), { headGap: 0.0003 });
     const [first, second] = blocks.map(({ hull }) => boundsOf(hull));
-    expect([first.min, first.max, second.min].flat()).toEqual(near([0, 0, 0, 0.23985, 0.115, 0.0715, 0.24015, 0, 0], 9));
+    expect([first.min, first.max, second.min].flat()).toEqual(
+      near([0, 0, 0, 0.23985, 0.115, 0.0715, 0.24015, 0, 0], 9),
+    );
   });
 
   it('keeps the pieces of an object together when asked, and tells blocks of one name apart', async () => {
@@ -75,23 +95,32 @@ describe('options', () => {
 
 describe('rounded coordinates', () => {
   it('leave no overlap and no gap in any bed joint of a turned wall', () => {
-    const property = fc.asyncProperty(fc.integer({ min: 1, max: 89 }), fc.integer({ min: 0, max: 20 }), async (turn, lean) => {
-      const rotation = fromEulerDegrees([0, lean / 10, turn]);
-      const read = await load(obj(moved(WALL, (v) => rotate(rotation, v).map((x, k) => (x + (k === 2 ? 1 : 0)).toFixed(3)))));
-      const { bodies, joints } = sceneOf(read);
-      expect(findOverlaps(bodies, false, 2e-3)).toEqual([]);
-      const beds = joints.filter(({ normal }) => Math.abs(normal[2]) > 0.9);
-      expect(new Set(beds.map((joint) => joint.bodies.join())).size).toBe(15);
-      expect(Math.max(...beds.map(({ gap }) => Math.abs(gap)))).toBeLessThan(3e-5);
-      for (const { volume } of bodies) expect(volume / (0.24 * 0.115 * 0.0715)).toBeCloseTo(1, 1);
-    });
+    const property = fc.asyncProperty(
+      fc.integer({ min: 1, max: 89 }),
+      fc.integer({ min: 0, max: 20 }),
+      async (turn, lean) => {
+        const rotation = fromEulerDegrees([0, lean / 10, turn]);
+        const read = await load(
+          obj(moved(WALL, (v) => rotate(rotation, v).map((x, k) => (x + (k === 2 ? 1 : 0)).toFixed(3)))),
+        );
+        const { bodies, joints } = sceneOf(read);
+        expect(findOverlaps(bodies, false, 2e-3)).toEqual([]);
+        const beds = joints.filter(({ normal }) => Math.abs(normal[2]) > 0.9);
+        expect(new Set(beds.map((joint) => joint.bodies.join())).size).toBe(15);
+        expect(Math.max(...beds.map(({ gap }) => Math.abs(gap)))).toBeLessThan(3e-5);
+        for (const { volume } of bodies) expect(volume / (0.24 * 0.115 * 0.0715)).toBeCloseTo(1, 1);
+      },
+    );
     return fc.assert(property, { seed: 1, numRuns: 25 });
   });
 
   it('leave gaps that were drawn as they are', async () => {
     const drawn = [cube('a'), cube('b', [1.001, 0, 0]), cube('c', [0, 0, 1.001])];
     const { blocks, warnings } = await load(obj(drawn));
-    expect([blocks.map(({ hull }) => boundsOf(hull)), warnings]).toEqual([drawn.map(({ vertices }) => boundsOf(vertices)), []]);
+    expect([blocks.map(({ hull }) => boundsOf(hull)), warnings]).toEqual([
+      drawn.map(({ vertices }) => boundsOf(vertices)),
+      [],
+    ]);
   });
 
   it('do not explain a deep overlap, which is cut away only when asked', async () => {
@@ -103,32 +132,100 @@ describe('rounded coordinates', () => {
 
 describe('concave blocks', () => {
   const shapes = {
-    L: [[[0, 0], [2, 0], [2, 1], [1, 1], [1, 2], [0, 2]], 3, 17],
-    U: [[[0, 0], [3, 0], [3, 2], [2, 2], [2, 1], [1, 1], [1, 2], [0, 2]], 5, 20],
-    comb: [[[0, 0], [5, 0], [5, 2], [4, 2], [4, 1], [3, 1], [3, 3], [2, 3], [2, 1], [1, 1], [1, 2], [0, 2]], 9, 44],
+    L: [
+      [
+        [0, 0],
+        [2, 0],
+        [2, 1],
+        [1, 1],
+        [1, 2],
+        [0, 2],
+      ],
+      3,
+      17,
+    ],
+    U: [
+      [
+        [0, 0],
+        [3, 0],
+        [3, 2],
+        [2, 2],
+        [2, 1],
+        [1, 1],
+        [1, 2],
+        [0, 2],
+      ],
+      5,
+      20,
+    ],
+    comb: [
+      [
+        [0, 0],
+        [5, 0],
+        [5, 2],
+        [4, 2],
+        [4, 1],
+        [3, 1],
+        [3, 3],
+        [2, 3],
+        [2, 1],
+        [1, 1],
+        [1, 2],
+        [0, 2],
+      ],
+      9,
+      44,
+    ],
   };
-  it.each(Object.entries(shapes))('splits a %s exactly, around the block in its hollow, however it is turned', (_, [outline, volume, percent]) => {
-    const angle = fc.integer({ min: 0, max: 359 });
-    const property = fc.asyncProperty(fc.tuple(angle, angle, angle), async (angles) => {
-      const meshes = moved([prism('hollow', outline, 1), cube('filling', [1, 0, 1])], (v) => rotate(fromEulerDegrees(angles), v));
-      const read = await load(obj(meshes), { setDown: true, up: 'z' });
-      const { bodies } = sceneOf(read);
-      expect(bodies.map((body) => body.volume)).toEqual(near([volume, 1]));
-      expect(findOverlaps(bodies, true, 1e-6)).toEqual([]);
-      expect(read.warnings).toEqual([expect.stringMatching(`concave and split .* "hollow" by ${percent} %`)]);
-    });
-    return fc.assert(property, { seed: 1, numRuns: 10 });
-  });
+  it.each(Object.entries(shapes))(
+    'splits a %s exactly, around the block in its hollow, however it is turned',
+    (_, [outline, volume, percent]) => {
+      const angle = fc.integer({ min: 0, max: 359 });
+      const property = fc.asyncProperty(fc.tuple(angle, angle, angle), async (angles) => {
+        const meshes = moved([prism('hollow', outline, 1), cube('filling', [1, 0, 1])], (v) =>
+          rotate(fromEulerDegrees(angles), v),
+        );
+        const read = await load(obj(meshes), { setDown: true, up: 'z' });
+        const { bodies } = sceneOf(read);
+        expect(bodies.map((body) => body.volume)).toEqual(near([volume, 1]));
+        expect(findOverlaps(bodies, true, 1e-6)).toEqual([]);
+        expect(read.warnings).toEqual([expect.stringMatching(`concave and split .* "hollow" by ${percent} %`)]);
+      });
+      return fc.assert(property, { seed: 1, numRuns: 10 });
+    },
+  );
 
   it('keeps the hull of a slight hollow that touches nothing, and says by how much it swells', async () => {
-    const { blocks, warnings } = await load(obj([prism('dished', [[0, 0], [2, 0], [2, 1], [1, 0.94], [0, 1]], 1)]));
+    const { blocks, warnings } = await load(
+      obj([
+        prism(
+          'dished',
+          [
+            [0, 0],
+            [2, 0],
+            [2, 1],
+            [1, 0.94],
+            [0, 1],
+          ],
+          1,
+        ),
+      ]),
+    );
     expect([blocks[0].hull.length, warnings]).toEqual([8, [expect.stringContaining('swells "dished" by 3.1 %')]]);
   });
 
   it('says that it leaves out a plane, and that it closes an open block', async () => {
     const { vertices, faces } = cube();
-    const { blocks, warnings } = await load(obj([{ name: 'floor', vertices, faces: [faces[4]] }, { name: 'lidless', vertices, faces: faces.slice(0, 5) }]));
-    expect([blocks.length, warnings]).toEqual([1, [expect.stringContaining('left out: "floor"'), expect.stringContaining('not closed')]]);
+    const { blocks, warnings } = await load(
+      obj([
+        { name: 'floor', vertices, faces: [faces[4]] },
+        { name: 'lidless', vertices, faces: faces.slice(0, 5) },
+      ]),
+    );
+    expect([blocks.length, warnings]).toEqual([
+      1,
+      [expect.stringContaining('left out: "floor"'), expect.stringContaining('not closed')],
+    ]);
   });
 });
 

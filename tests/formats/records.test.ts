@@ -19,48 +19,90 @@ describe.each(Object.entries(RECORD_WRITERS))('%s', (_, write) => {
   const series = fc
     .array(fc.integer({ min: -99_999, max: 99_999 }), { minLength: 6, maxLength: 30 })
     .map((counts) => [...counts, ...counts.map((count) => -count)].map((count) => count / 100));
-  const sample = write(Array.from({ length: 20 }, (_, i) => (i % 2 ? -1 : 1) * 250), 0.01);
+  const sample = write(
+    Array.from({ length: 20 }, (_, i) => (i % 2 ? -1 : 1) * 250),
+    0.01,
+  );
 
   it('reads back what was written, in any encoding and with any line ends', () => {
-    const encodings = [(text) => text, (text) => `\ufeff${text}`, (text) => Buffer.from(`\ufeff${text}`, 'utf16le'), (text) => Buffer.from(text, 'utf16le').swap16()];
-    const forms = [fc.constantFrom(0.005, 0.01, 0.02), fc.constantFrom('\n', '\r\n', '\r', '\n\n'), fc.constantFrom(...encodings)];
+    const encodings = [
+      (text) => text,
+      (text) => `\ufeff${text}`,
+      (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
+      (text) => Buffer.from(text, 'utf16le').swap16(),
+    ];
+    const forms = [
+      fc.constantFrom(0.005, 0.01, 0.02),
+      fc.constantFrom('\n', '\r\n', '\r', '\n\n'),
+      fc.constantFrom(...encodings),
+    ];
     const property = fc.asyncProperty(series, ...forms, async (values, dt, lineEnd, encode) => {
       const { channels } = await parse(encode(write(values, dt).replaceAll('\n', lineEnd)));
-      expect(channels).toMatchObject([{ quantity: 'acceleration', dt, values: near(values.map((value) => value / 100), 5) }]);
+      expect(channels).toMatchObject([
+        {
+          quantity: 'acceleration',
+          dt,
+          values: near(
+            values.map((value) => value / 100),
+            5,
+          ),
+        },
+      ]);
     });
     return fc.assert(property, { seed: 1, numRuns: 25 });
   });
 
   it('answers damage with its own error, or with finite numbers', () => {
     const property = fc.asyncProperty(damaged(sample), (bytes) =>
-      parse(bytes).then(({ channels }) => channels.every(({ dt, values }) => dt > 0 && values.every(Number.isFinite)), expectOurError),
+      parse(bytes).then(
+        ({ channels }) => channels.every(({ dt, values }) => dt > 0 && values.every(Number.isFinite)),
+        expectOurError,
+      ),
     );
     return fc.assert(property, { seed: 1, numRuns: 150 });
   });
 });
 
-it.each(['PEER', 'old PEER', 'ESM', 'K-NET', 'CSMIP', 'COSMOS', 'count line'])('gives both counts when a %s file lacks a value', async (format) => {
-  const whole = RECORD_WRITERS[format](Array(41).fill(7.5), 0.01);
-  const lines = whole.split('\n');
-  lines.splice(lines.findLastIndex((line) => /^[\s\d.+\-DE]+$/.test(line)), 1);
-  await expect(parse(lines.join('\n'))).rejects.toThrow(/states 41 samples, but it holds 40/);
-});
+it.each(['PEER', 'old PEER', 'ESM', 'K-NET', 'CSMIP', 'COSMOS', 'count line'])(
+  'gives both counts when a %s file lacks a value',
+  async (format) => {
+    const whole = RECORD_WRITERS[format](Array(41).fill(7.5), 0.01);
+    const lines = whole.split('\n');
+    lines.splice(
+      lines.findLastIndex((line) => /^[\s\d.+\-DE]+$/.test(line)),
+      1,
+    );
+    await expect(parse(lines.join('\n'))).rejects.toThrow(/states 41 samples, but it holds 40/);
+  },
+);
 
 describe('columns as people save them', () => {
   const expected = [{ dt: 0.02, values: near([0.5, -1234.5, 0.25].map((value) => value / 100)) }];
   it.each([
     ['semicolons and decimal commas', 'Zeit [s];a [cm/s²]\n0;0,5\n0,02;-1.234,5\n0,04;0,25'],
     ['quoted decimal commas', '"t","a (gal)"\n"0","0,5"\n"0,02","-1234,5"\n"0,04","0,25"'],
-    ['a title, empty rows and a total', 'Test 4, 2019\n\nt,a (gal)\n0,0.5\n,\n0.02,"-1,234.5"\n0.04,0.25\nTotal,-1233.75'],
+    [
+      'a title, empty rows and a total',
+      'Test 4, 2019\n\nt,a (gal)\n0,0.5\n,\n0.02,"-1,234.5"\n0.04,0.25\nTotal,-1233.75',
+    ],
     ['a row of units', 'time\tacc\nms\tcm/s/s\n0\t0.5\n20\t-1234.5\n40\t0.25'],
     ['spaces in headings', '# Time (sec) Accel. (cm/sec^2)\n0 .5\n.02 -1.2345D+03\n.04 2.5d-1'],
     ['an index, a note and times last', ',acc_gal,note,time\n0,0.5,start,0\n1,−1234.5,,0.02\n2,0.25,end,0.04'],
     ['a heading over two lines', '"Time\n(s)","Acc\n(gal)"\n0,0.5\n0.02,-1234.5\n0.04,0.25'],
     ['a step and a unit in comments', '# dt = 20 ms\n# units: cm/s2\n0,5\n-1234,5\n0,25'],
-    ['columns under a PEER header', 'ACCELERATION IN UNITS OF CM/S/S\nNPTS= 3, DT= .02 SEC\n0 0.5\n0.02 -1234.5\n0.04 0.25'],
+    [
+      'columns under a PEER header',
+      'ACCELERATION IN UNITS OF CM/S/S\nNPTS= 3, DT= .02 SEC\n0 0.5\n0.02 -1234.5\n0.04 0.25',
+    ],
     ['numbers that run together', 'dt = 0.02 s\nUnits: gal\n  0.5000E+00-0.12345E+04 0.25000E+00'],
     ['Windows-1252', Buffer.from('t;Accélération (cm/s²)\n0;0,5\n0,02;-1234,5\n0,04;0,25', 'latin1')],
-    ['a workbook', workbook({ Notes: [['Test 4']], Data: [['Title'], [], ['t (s)', 'a (gal)'], [0, 0.5], [0.02, '-1234.5'], [0.04, 0.25]] })],
+    [
+      'a workbook',
+      workbook({
+        Notes: [['Test 4']],
+        Data: [['Title'], [], ['t (s)', 'a (gal)'], [0, 0.5], [0.02, '-1234.5'], [0.04, 0.25]],
+      }),
+    ],
   ])('reads %s', async (_, content) => expect((await parse(content)).channels).toMatchObject(expected));
 
   it.each([
@@ -83,20 +125,39 @@ describe('columns as people save them', () => {
   ])('refuses %s', (_, content, options, message) => expect(parse(content, options)).rejects.toThrow(message));
 
   it('asks which sheet, where two hold numbers', async () => {
-    const sheet = (value) => [['t', 'a (m/s2)'], [0, value], [0.1, 0]];
+    const sheet = (value) => [
+      ['t', 'a (m/s2)'],
+      [0, value],
+      [0.1, 0],
+    ];
     const path = save('two.xlsx', workbook({ NS: sheet(1), EW: sheet(2) }));
     await expect(readRecord(path)).rejects.toThrow('(NS, EW)');
     expect((await readRecord(path, { sheet: 'EW' })).channels[0].values).toEqual([2, 0]);
-    const property = fc.asyncProperty(damaged(workbook({ NS: sheet(1) })), (bytes) => parse(bytes).then(() => {}, expectOurError));
+    const property = fc.asyncProperty(damaged(workbook({ NS: sheet(1) })), (bytes) =>
+      parse(bytes).then(() => {}, expectOurError),
+    );
     await fc.assert(property, { seed: 1, numRuns: 40 });
   });
 
   it('takes three bare columns as x, y and z by frame, and refuses a series written across them', async () => {
-    const rows = (value) => Array.from({ length: 40 }, (_, i) => [0, 1, 2].map((k) => value(i, k).toFixed(5)).join()).join('\n');
+    const rows = (value) =>
+      Array.from({ length: 40 }, (_, i) => [0, 1, 2].map((k) => value(i, k).toFixed(5)).join()).join('\n');
     const options = { dt: 1 / 240, units: 'm' };
-    const { channels } = await parse(rows((i, k) => (k === 2 ? 0 : Math.sin(i / 4))), options);
-    expect(channels.map(({ name, quantity }) => `${name} ${quantity}`)).toEqual(['x displacement', 'y displacement', 'z displacement']);
-    await expect(parse(rows((i, k) => Math.sin((3 * i + k) / 9)), options)).rejects.toThrow('may be 3 channels or one series');
+    const { channels } = await parse(
+      rows((i, k) => (k === 2 ? 0 : Math.sin(i / 4))),
+      options,
+    );
+    expect(channels.map(({ name, quantity }) => `${name} ${quantity}`)).toEqual([
+      'x displacement',
+      'y displacement',
+      'z displacement',
+    ]);
+    await expect(
+      parse(
+        rows((i, k) => Math.sin((3 * i + k) / 9)),
+        options,
+      ),
+    ).rejects.toThrow('may be 3 channels or one series');
   });
 
   it('does not take a title of five words for the headings of five values to a line', async () => {
@@ -107,8 +168,13 @@ describe('columns as people save them', () => {
 
   it('resamples uneven steps through every sample, but not steps that are only rounded', async () => {
     const uneven = await parse('t,a (m/s2)\n0,0\n0.02,4\n0.05,1\n0.06,0');
-    expect(uneven).toMatchObject({ channels: [{ dt: 0.01, values: near([0, 2, 4, 3, 2, 1, 0]) }], warnings: [expect.stringContaining('uneven')] });
-    const rounded = await parse(`t,a (g)\n${Array.from({ length: 241 }, (_, i) => `${(i / 240).toFixed(3)},0.5`).join('\n')}`);
+    expect(uneven).toMatchObject({
+      channels: [{ dt: 0.01, values: near([0, 2, 4, 3, 2, 1, 0]) }],
+      warnings: [expect.stringContaining('uneven')],
+    });
+    const rounded = await parse(
+      `t,a (g)\n${Array.from({ length: 241 }, (_, i) => `${(i / 240).toFixed(3)},0.5`).join('\n')}`,
+    );
     expect(rounded).toMatchObject({ channels: [{ dt: expect.closeTo(1 / 240, 9) }], warnings: [] });
   });
 });
@@ -134,14 +200,17 @@ describe('options', () => {
 
   it('corrects the baseline so that the ground ends at rest where it began', async () => {
     const { velocity } = motionOf({ samples: await load({ channel: 1, baseline: true }) });
-    const travel = Array.from({ length: 10_000 }, (_, i) => velocity((i + 0.5) / 10_000) / 10_000).reduce((a, b) => a + b);
+    const travel = Array.from({ length: 10_000 }, (_, i) => velocity((i + 0.5) / 10_000) / 10_000).reduce(
+      (a, b) => a + b,
+    );
     expect([velocity(1), travel]).toEqual(near([0, 0], 8));
   });
 });
 
 it('finds the columns of a table by name, with or without their units', async () => {
   const table = await readTable(save('lab.csv', 'frame,object,Theta [rad]\n1,BLOCK,0.25\n2,BLOCK,0.5'));
-  for (const wanted of ['theta', 'Theta [rad]', 2]) expect(findColumn(table, wanted)).toMatchObject({ unit: 'rad', values: [0.25, 0.5] });
+  for (const wanted of ['theta', 'Theta [rad]', 2])
+    expect(findColumn(table, wanted)).toMatchObject({ unit: 'rad', values: [0.25, 0.5] });
   expect(() => findColumn(table, 'thta')).toThrow('Did you mean "Theta"?');
 });
 

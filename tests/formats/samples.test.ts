@@ -29,14 +29,21 @@ describeNeeding('shared', 'published records', () => {
 });
 
 describeNeeding('shared', 'published geometry', () => {
-  it.each(samplesIn('geometry'))('$file gives its known values', async ({ file, path, blocks, volume, bbox, quirks }) => {
-    const { structure, warnings } = await inspect(path, {});
-    expect(structure).toMatchObject({ blocks, bounds: bbox.map((end) => end.map((x) => expect.closeTo(x, 8))), floating: [] });
-    expect(structure.volume / volume).toBeCloseTo(1, 7);
-    const enclosed = /enclose ([\d.]+)/.exec(quirks)?.[1];
-    expect(warnings.join().includes('concave')).toBe(enclosed !== undefined);
-    expect(structure.solidVolume / (enclosed ?? volume)).toBeCloseTo(1, enclosed ? 1 : 3);
-    // Two of its blocks are drawn 51 mm into each other.
-    expect(structure.overlaps).toHaveLength(file === 'ursula.obj' ? 1 : 0);
-  });
+  it.each(samplesIn('geometry'))(
+    '$file gives its known values',
+    async ({ file, path, blocks, volume, bbox, quirks }) => {
+      const { structure, warnings } = await inspect(path, {});
+      expect(structure).toMatchObject({
+        blocks,
+        bounds: bbox.map((end) => end.map((x) => expect.closeTo(x, 8))),
+        floating: [],
+      });
+      expect(structure.volume / volume).toBeCloseTo(1, 7);
+      const enclosed = /enclose ([\d.]+)/.exec(quirks)?.[1];
+      expect(warnings.join().includes('concave')).toBe(enclosed !== undefined);
+      expect(structure.solidVolume / (enclosed ?? volume)).toBeCloseTo(1, enclosed ? 1 : 3);
+      // Two of its blocks are drawn 51 mm into each other.
+      expect(structure.overlaps).toHaveLength(file === 'ursula.obj' ? 1 : 0);
+    },
+  );
 });
