@@ -25,7 +25,7 @@ export function startProgress(label: string): Progress {
       due = elapsed + PACE.between;
       const done = Math.min(Math.max(share, 0), 1);
       // The first few steps take the time of starting up, and would give a wild guess.
-      const canGuess = done > free && elapsed > 1 && (updates > 4 || elapsed > 10);
+      const canGuess = done > free && done < 1 && (elapsed > 10 || (updates > 4 && done - free > 0.05));
       const left = canGuess && `about ${formatDuration((elapsed * (1 - done)) / (done - free))} left`;
       const status = [`${Math.floor(100 * done)} %`, detail, left].filter(Boolean).join(', ');
       if (!process.stderr.isTTY) return note(`${label}: ${status}`);

@@ -69,7 +69,9 @@ function listFaults(issues: Issue[], placeOf: (path: KeyPath) => string): string
   const unknownKeys = issues.flatMap((issue) =>
     issue.code === 'unrecognized_keys' ? { ...issue, path: [...issue.path, issue.keys[0]] } : [],
   );
-  const faults = unknownKeys.length > 0 ? unknownKeys : issues;
+  // Of several limits that one value breaks, the last is the tightest.
+  const byPath = new Map((unknownKeys.length > 0 ? unknownKeys : issues).map((issue) => [issue.path.join('.'), issue]));
+  const faults = [...byPath.values()];
   const lines = faults
     .slice(0, MOST_FAULTS_SHOWN)
     .map((issue) => `${placeOf(pathOf(issue))}: ${issue.message}${/[.?]$/.test(issue.message) ? '' : '.'}`);
