@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { access, constants, mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
+import { access, constants, mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { InputError } from '../model/errors.js';
 
@@ -26,13 +26,7 @@ export async function writeFileAtomic(path: string, content: Content): Promise<v
   const partial = join(dirname(path), `.${randomUUID()}.partial`);
   try {
     await makeFolder(dirname(path));
-    const file = await open(partial, 'wx');
-    try {
-      await writeFile(file, content);
-      await file.datasync();
-    } finally {
-      await file.close();
-    }
+    await writeFile(partial, content, { flag: 'wx' });
     await rename(partial, path);
   } catch (error) {
     await rm(partial, { force: true }).catch(() => {});

@@ -1,4 +1,5 @@
 import { Piscina } from 'piscina';
+import { dropScratch } from '../formats/exports/scratch.js';
 import { builtFile } from './package.js';
 import type { Keep, PerformedRun } from './perform.js';
 import { BEATS, createPulse, LENT, SHARE } from './pulse.js';
@@ -46,6 +47,8 @@ export function startPool({ jobs, timeout = Infinity, signal, lends = false }: P
   const running = new Map<Task, AbortController>();
   // Piscina starts a thread only for a new task, so one in its own queue could wait for ever once a thread has died.
   const queue: (() => void)[] = [];
+  /** A thread that is ended cannot clear away the exports that it was writing. */
+  const exportFolders = new Set<string>();
   let [free, isOpen] = [jobs, true];
 
   const stopAll = (): void => running.forEach((stop) => stop.abort());
@@ -62,6 +65,7 @@ export function startPool({ jobs, timeout = Infinity, signal, lends = false }: P
     const stop = new AbortController();
     let overdue: string | undefined;
     running.set(task, stop);
+    if (task.keep.exports) exportFolders.add(task.keep.exports.folder);
     const isOverdue = watchdog(task, timeout);
     const watch = setInterval(() => {
       lendFreeThreads();
@@ -99,6 +103,7 @@ export function startPool({ jobs, timeout = Infinity, signal, lends = false }: P
       isOpen = false;
       signal?.removeEventListener('abort', stopAll);
       await threads.destroy();
+      exportFolders.forEach(dropScratch);
     },
   };
 }

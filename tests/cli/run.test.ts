@@ -101,9 +101,17 @@ describe('dryjoint compare', () => {
     expect(status).toBe(1);
   });
 
+  it('leaves no half-written export of a run that it had to stop', async () => {
+    const { run, path } = workspace();
+    const { status, stderr } = await run('compare pena --engine bullet --set duration=3000 --export vtu --timeout 1.5');
+    expect([status, stderr]).toEqual([1, expect.stringContaining('stopped after 1.5 s')]);
+    expect(readdirSync(path('out/pena'), { recursive: true }).filter((name) => name !== 'bullet')).toEqual([]);
+  });
+
   it('gives a tilt search the same answer on a lent thread as alone', async () => {
     const { json } = workspace();
-    const wall = 'tilt-wall --set facade=3 --set side=1 --set courses=4 --preset draft --engine rapier';
+    const wall =
+      'tilt-wall --set facade=3 --set side=1 --set courses=4 --set loading.resolution=1 --preset draft --engine rapier';
     const [lent] = (await json(`compare ${wall} --jobs 2`)).runs;
     expect(lent.freeBlocks).toBeGreaterThanOrEqual(15);
     expect(lent.measures).toEqual((await json(`run ${wall} --jobs 1`)).measures);

@@ -79,5 +79,10 @@ export async function startCluster() {
     await stop();
     throw error;
   }
-  return { config, ask, queueEmpties, stop };
+  async function drainAndStop() {
+    // A task whose node has gone would wait for ever to report its end.
+    ask('scancel', '--me');
+    await queueEmpties().finally(stop);
+  }
+  return { config, ask, queueEmpties, stop: drainAndStop };
 }
