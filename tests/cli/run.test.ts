@@ -103,7 +103,9 @@ describe('dryjoint compare', () => {
 
   it('leaves no half-written export of a run that it had to stop', async () => {
     const { run, path } = workspace();
-    const { status, stderr } = await run('compare pena --engine bullet --set duration=3000 --export vtu --timeout 1.5');
+    const { status, stderr } = await run(
+      'compare pena --engine bullet --set specimen=stack --set duration=3000 --export vtu --timeout 1.5',
+    );
     expect([status, stderr]).toEqual([1, expect.stringContaining('stopped after 1.5 s')]);
     expect(readdirSync(path('out/pena'), { recursive: true }).filter((name) => name !== 'bullet')).toEqual([]);
   });
