@@ -1,0 +1,94 @@
+import { csvTable } from '../formats/csv-table.js';
+import { isMapping, type Mapping } from '../formats/key-path.js';
+import type { Settings } from '../formats/settings-file.js';
+import type { Assessment, Calibration } from './calibrate.js';
+import type { Case } from './cases.js';
+import { errorOf, type CaseScore } from './score.js';
+
+const bestValues = ({ study, best }: Calibration): Record<string, number> =>
+  Object.fromEntries(study.parameters.map(({ path }, i) => [path, best.values[i]]));
+
+/** The best values, with the preset and the solver settings that all fitted cases ran with, for they hold together. */
+export function settingsOf(calibration: Calibration): Settings {
+  const { engine, fit, inherited } = calibration.study;
+  const [first, ...others] = fit.map(({ request }) => new Map(pathsIn(request.solver ?? {}, 'solver')));
+  const shared = [...first].filter(([path, value]) => others.every((other) => other.get(path) === value));
+  return {
+    kind: 'settings',
+    format: 1,
+    engine: engine.name,
+    preset: fit[0].request.preset ?? 'standard',
+    set: { ...inherited, ...Object.fromEntries(shared), ...bestValues(calibration) },
+  };
+}
+
+const pathsIn = (mapping: Mapping, start: string): [string, unknown][] =>
+  Object.entries(mapping).flatMap(([key, value]): [string, unknown][] =>
+    isMapping(value) ? pathsIn(value, `${start}.${key}`) : [[`${start}.${key}`, value]],
+  );
+
+export interface AssessedCase extends Case {
+  readonly heldOut: boolean;
+  readonly before: CaseScore;
+  readonly after: CaseScore;
+}
+
+export const assessedCases = ({ study, before, after }: Calibration): AssessedCase[] =>
+  (['fit', 'heldOut'] as const).flatMap((group) =>
+    study[group].map((each, i) => ({
+      ...each,
+      heldOut: group === 'heldOut',
+      before: before[group]!.cases[i],
+      after: after[group]!.cases[i],
+    })),
+  );
+
+/** What `calibration.json` holds, but for the warnings and the path of the settings. */
+export function calibrationDocument(calibration: Calibration): Mapping {
+  const { study, trials, before, after, effects } = calibration;
+  const errors = ({ fit, heldOut }: Assessment): Mapping => ({ fit: fit.error, heldOut: heldOut?.error ?? null });
+  return {
+    kind: 'calibration',
+    format: 1,
+    engine: study.engine,
+    best: bestValues(calibration),
+    before: errors(before),
+    after: errors(after),
+    cost: { before: before.fit.cost, after: after.fit.cost },
+    errorLimit: study.errorLimit ?? null,
+    evaluations: trials.length,
+    failedTrials: trials.filter(({ fault }) => fault).length,
+    seed: study.seed,
+    parameters: study.parameters.map(({ origin, start = null, ...parameter }, i) => {
+      const { line, bound = null, ...effect } = effects[i];
+      return { ...parameter, start, ...effect, bound };
+    }),
+    cases: assessedCases(calibration).map(({ name, heldOut, targets, before, after }) => ({
+      name,
+      heldOut,
+      before: before.error,
+      after: after.error,
+      targets: targets.map((target, i) => {
+        const [first, last] = [before, after].map(({ matches: { [i]: found } }) =>
+          found ? { error: errorOf(found), ...(target.measure !== 'history' && { value: found.value }) } : null,
+        );
+        const { measure, kind, source } = target;
+        return {
+          measure,
+          kind,
+          source,
+          ...('value' in target && { reference: target.value }),
+          before: first,
+          after: last,
+        };
+      }),
+    })),
+  };
+}
+
+export function trialsCsv({ study, trials }: Calibration): string {
+  return csvTable(
+    ['trial', 'stage', ...study.parameters.map(({ path }) => path), 'error', 'cost', 'fault'],
+    trials.map(({ stage, values, error, cost, fault }, i) => [i + 1, stage, ...values, error, cost, fault]),
+  );
+}

@@ -1,0 +1,89 @@
+import { isDeepStrictEqual } from 'node:util';
+import { listSome } from '../model/errors.js';
+import type { Calibration } from './calibrate.js';
+import { toleranceOf, type Effect } from './effects.js';
+import { isSolverPath } from './parameters.js';
+import { FAILED_ERROR } from './score.js';
+import type { Parameter } from './space.js';
+import type { Study } from './study.js';
+
+export const percent = (share: number): string => `${Number((100 * share).toPrecision(3))} %`;
+
+/** What is doubtful about a study before it has run. */
+export function studyWarnings({ parameters, fit, heldOut }: Study): string[] {
+  const warnings = [...new Set([...fit, ...heldOut].flatMap((each) => each.warnings))];
+  const numerical = parameters.map(({ path }) => path).filter(isSolverPath);
+  if (numerical.length > 0 && fit.some(({ targets }) => targets.some(({ kind }) => kind !== 'theory'))) {
+    warnings.push(
+      `Solver settings (${listSome(numerical)}) are being fitted to laboratory data. They then stand in for physics that the model lacks, and may not carry over to another structure or engine. Fit them to theory, and physical parameters to the laboratory.`,
+    );
+  }
+  if (heldOut.length === 0)
+    warnings.push('No case is held out, so nothing shows how well the fit predicts. Add some under heldOut.');
+  for (const { name, request } of heldOut) {
+    if (fit.some((each) => isDeepStrictEqual(each.request, request)))
+      warnings.push(`The held-out case "${name}" is fitted too, so it is no prediction. Remove it from one list.`);
+  }
+  return warnings;
+}
+
+/** Why a calibration has no values to offer, if it has none. */
+export function failureOf({ study: { errorLimit = Infinity }, best, trials }: Calibration): string | undefined {
+  if (best.fault) return `All ${trials.length} trials failed. The best of them: ${best.fault}`;
+  if (best.error <= errorLimit) return undefined;
+  return `No trial met the limit of ${percent(errorLimit)}: the least error is ${percent(best.error)}. Widen the ranges, or raise the limit or the budget.`;
+}
+
+/** What a reader must know before trusting the values. */
+export function resultWarnings(calibration: Calibration): string[] {
+  const { study, before, after, trials, best, effects } = calibration;
+  if (best.fault) return [];
+  const seeksCheapest = study.errorLimit !== undefined;
+  const warnings = study.parameters.flatMap((parameter, i) => [
+    ...(seeksCheapest ? [] : doubtsAbout(parameter, effects[i])),
+    ...(effects[i].bound
+      ? [
+          `${parameter.path}: the best value lies on the ${effects[i].bound} bound of its range, so a better one may lie beyond.`,
+        ]
+      : []),
+  ]);
+  const failed = trials.filter(({ fault }) => fault);
+  if (failed.length > 0)
+    warnings.push(`${failed.length} of ${trials.length} trials failed. The first: ${failed[0].fault}`);
+  const faults = {
+    'With nothing tuned': before.fit.fault ?? before.heldOut?.fault,
+    'With the best values': after.heldOut?.fault,
+  };
+  for (const [when, fault] of Object.entries(faults))
+    if (fault)
+      warnings.push(`${when}, a run is not sound, and counts as an error of ${percent(FAILED_ERROR)}. ${fault}`);
+
+  const rise = (group: 'fit' | 'heldOut'): string | false => {
+    const [from = 0, to = 0] = [before[group]?.error, after[group]?.error];
+    return !seeksCheapest && to > from + toleranceOf(from) && `from ${percent(from)} to ${percent(to)}`;
+  };
+  if (rise('fit'))
+    warnings.push(
+      `No trial did as well as the untuned values: the fitted error rose ${rise('fit')}. Keep those, or widen the ranges.`,
+    );
+  else if (rise('heldOut'))
+    warnings.push(
+      `The held-out error rose ${rise('heldOut')}: these values fit their own cases, and predict others worse.`,
+    );
+  if (after.heldOut && after.heldOut.error > (study.errorLimit ?? Infinity))
+    warnings.push(`The held-out error, ${percent(after.heldOut.error)}, is over the limit that the fitted cases meet.`);
+  return warnings;
+}
+
+function doubtsAbout({ path }: Parameter, { verdict, interval, tradesWith }: Effect): string[] {
+  if (verdict === 'pinned') return [];
+  if (verdict === 'untested')
+    return [`${path}: too few trials to tell whether the data pin it down. Raise the budget.`];
+  const reason =
+    verdict === 'no effect'
+      ? 'it has almost no effect on these cases'
+      : tradesWith.length > 0
+        ? `a change of ${listSome(tradesWith)} can make up for it`
+        : `values from ${interval[0]} to ${interval[1]} fit about as well`;
+  return [`${path}: the data cannot pin it down, for ${reason}.`];
+}

@@ -1,0 +1,107 @@
+import { seededRandom } from '../model/random.js';
+import { mean } from '../validation/metrics.js';
+import { CmaEs, usualPopulation } from './cma-es.js';
+import { distance, shareOf, spreadPoints, valueOf, type Parameter, type Point } from './space.js';
+
+export interface SearchPlan {
+  readonly parameters: readonly Parameter[];
+  /** The most trials. Values that come up again cost none. */
+  readonly budget: number;
+  readonly seed: number;
+  readonly population?: number;
+  /** Values to try first. */
+  readonly start?: readonly number[];
+}
+
+/** `probe`: one parameter moved, to show its effect. */
+type Stage = 'start' | 'search' | 'probe';
+
+export type Trial<Score> = Score & {
+  readonly values: readonly number[];
+  readonly point: Point;
+  readonly stage: Stage;
+};
+
+export interface Search<Score> {
+  readonly trials: readonly Trial<Score>[];
+  readonly best: Trial<Score>;
+  /** The best before the probes, from which each of them differs in one value. */
+  readonly centre: Trial<Score>;
+}
+
+/** Shares of the budget. */
+const [START_SHARE, PROBE_SHARE] = [0.3, 0.3];
+/** From the centre, as shares of the range, the most telling first. ±1 reaches the bounds. */
+const PROBES = [-1, 1, -0.06, 0.06, -0.25, 0.25];
+/** A search that has shrunk to this share of the ranges starts again elsewhere. */
+const SETTLED = 3e-4;
+/** Generations without a new trial: so many end a search, and so many more show that none is left. */
+const [IDLE_TO_RESTART, IDLE_TO_END] = [5, 200];
+
+/** Finds the values with the least loss: a space-filling start, then CMA-ES, then probes about the best. */
+export async function search<Score extends { readonly loss: number }>(
+  { parameters, budget, seed, population = usualPopulation(parameters.length), start }: SearchPlan,
+  evaluate: (batch: (readonly number[])[]) => Promise<Score[]>,
+): Promise<Search<Score>> {
+  const count = parameters.length;
+  const random = seededRandom(seed);
+  const tried = new Map<string, Trial<Score>>();
+  const valuesOf = (point: Point): number[] => parameters.map((parameter, i) => valueOf(parameter, point[i]));
+
+  /** Undefined for those that `limit` leaves no room for. */
+  async function tryAll(
+    batch: (readonly number[])[],
+    stage: Stage,
+    limit: number,
+  ): Promise<(Trial<Score> | undefined)[]> {
+    const distinct = new Map(batch.map((values) => [String(values), values]));
+    const fresh = [...distinct.values()].filter((values) => !tried.has(String(values))).slice(0, limit - tried.size);
+    const scores = fresh.length > 0 ? await evaluate(fresh) : [];
+    fresh.forEach((values, i) => {
+      const point = parameters.map((parameter, j) => shareOf(parameter, values[j]));
+      tried.set(String(values), { ...scores[i], values, point, stage });
+    });
+    return batch.map((values) => tried.get(String(values)));
+  }
+
+  const probes = PROBES.slice(0, 2 * Math.floor((PROBE_SHARE * budget) / count / 2));
+  const limit = budget - probes.length * count;
+  const startCount = Math.min(limit, Math.max(2 * count + 2, Math.round(START_SHARE * budget)));
+  const spread = spreadPoints(startCount - (start ? 1 : 0), count, random).map(valuesOf);
+  await tryAll(start ? [start, ...spread] : spread, 'start', limit);
+
+  const origins = [...tried.values()].sort((a, b) => a.loss - b.loss);
+  const step = Math.min(0.3, 0.5 * startCount ** (-1 / count));
+  for (let [restarts, idle] = [0, 0]; tried.size < limit && idle < IDLE_TO_END; restarts++) {
+    const strategy = new CmaEs(origins[restarts % origins.length].point, step, population, random);
+    do {
+      const [points, before] = [strategy.ask(), tried.size];
+      const trials = await tryAll(points.map(valuesOf), 'search', limit);
+      if (tried.size === limit) break;
+      strategy.tell(
+        points,
+        trials.map((trial) => trial!.loss),
+      );
+      idle = tried.size > before ? 0 : idle + 1;
+    } while (strategy.spread > SETTLED && idle < IDLE_TO_RESTART);
+  }
+
+  const centre = bestOf([...tried.values()]);
+  const lines = parameters.flatMap((parameter, i) =>
+    probes.map((offset) => centre.values.with(i, valueOf(parameter, centre.point[i] + offset))),
+  );
+  await tryAll(lines, 'probe', budget);
+  const trials = [...tried.values()];
+  return { trials, best: bestOf(trials), centre };
+}
+
+/** Where several share the least loss, as on a tread of a stepped one, that nearest to their middle. */
+function bestOf<Each extends { loss: number; point: Point }>(trials: readonly Each[]): Each {
+  const least = trials.reduce((loss, trial) => Math.min(loss, trial.loss), Infinity);
+  const equals = trials.filter(({ loss }) => loss === least);
+  const middle = equals[0].point.map((_, i) => {
+    const shares = equals.map(({ point }) => point[i]).sort((a, b) => a - b);
+    return mean([shares[0], shares.at(-1)!]);
+  });
+  return equals.reduce((best, each) => (distance(each.point, middle) < distance(best.point, middle) ? each : best));
+}

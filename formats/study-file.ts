@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { measuredSchema } from '../model/measured.js';
+import { check } from './check.js';
+import type { Document } from './document.js';
+
+export const MOST_TRIALS = 100_000;
+
+const paths = z.record(z.string(), z.unknown()).default({}).describe('values for paths, as --set takes them');
+
+const tunedSchema = z
+  .strictObject({
+    range: z
+      .tuple([z.number(), z.number()])
+      .refine(([low, high]) => low < high, 'give the lowest value, and then a higher one'),
+    log: z.boolean().default(false).describe('search by ratios, not by differences'),
+    integer: z.boolean().default(false).describe('a path that takes only whole numbers needs no such mark'),
+  })
+  .refine(({ range, log }) => !log || range[0] > 0, 'a log scale cannot reach 0. Start the range above it');
+
+const caseSchema = z.strictObject({
+  name: z.string().min(1).optional(),
+  experiment: z.string().min(1).describe("a scenario's name, or a file"),
+  set: paths,
+  measured: z.record(z.string(), z.unknown()).optional().describe("in place of the experiment's own"),
+  against: z.enum(['measured', 'laboratory', 'theory']).optional().describe('by default the first that there is'),
+  measures: z.array(measuredSchema.keyof()).min(1).optional().describe('which of its references count'),
+  weight: z.number().positive().default(1),
+});
+
+const studySchema = z.strictObject({
+  kind: z.literal('study').optional(),
+  format: z.literal(1).optional(),
+  engine: z.string().min(1).optional(),
+  preset: z.string().min(1).optional(),
+  set: paths,
+  tune: z
+    .record(z.string(), tunedSchema)
+    .refine((tune) => Object.keys(tune).length > 0, 'it is empty. Give a path, as in solver.erp: { range: [0, 0.9] }'),
+  fit: z.array(caseSchema).min(1),
+  heldOut: z.array(caseSchema).default([]),
+  errorLimit: z
+    .number()
+    .positive()
+    .lt(1, 'it is a share, so give 0.02 for 2 %')
+    .optional()
+    .describe('find the cheapest values whose error is no larger'),
+  budget: z.int().min(1).max(MOST_TRIALS).default(100).describe('trials'),
+  population: z.int().min(4).max(MOST_TRIALS).optional().describe('trials to a generation'),
+  seed: z.int().default(1),
+});
+
+export type StudyInput = z.input<typeof studySchema>;
+export type StudyCase = z.output<typeof caseSchema>;
+export type StudyFile = z.output<typeof studySchema> & Pick<Document, 'placeOf'>;
+
+export const checkStudy = ({ data, placeOf }: Pick<Document, 'data' | 'placeOf'>): StudyFile => ({
+  ...check(studySchema, data, placeOf),
+  placeOf,
+});
