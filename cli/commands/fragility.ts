@@ -1,0 +1,151 @@
+import { Command, Option } from 'commander';
+import { join } from 'node:path';
+import { check } from '../../formats/check.js';
+import { jsonText } from '../../formats/json-text.js';
+import { readingOptionsSchema } from '../../formats/records/options.js';
+import { writeFileAtomic } from '../../formats/write-file.js';
+import { InputError } from '../../model/errors.js';
+import { fragilityChart, fragilityReport } from '../../report/fragility-report.js';
+import { loadEngine } from '../../studies/engines.js';
+import { prepareFragility, runFragility, type Fragility } from '../../studies/fragility/fragility.js';
+import type { Ladder } from '../../studies/fragility/ladder.js';
+import { loadRecordSets } from '../../studies/fragility/load-records.js';
+import { CONFIDENCE } from '../../studies/fragility/lognormal.js';
+import { INTENSITY_MEASURES, type IntensityMeasure } from '../../studies/fragility/record-set.js';
+import { fragilityDocument, fragilityWarnings, isSick, runsCsv, statusOf } from '../../studies/fragility/summary.js';
+import { parseAssignments } from '../../studies/paths.js';
+import { readSettings } from '../../studies/prepare.js';
+import { DEFAULT_TASKS } from '../../studies/slurm/options.js';
+import { openExperiment } from '../../studies/source.js';
+import { openRunner, withBatchOptions, type BatchFlags } from '../batch.js';
+import { EXIT } from '../exit.js';
+import * as flags from '../options.js';
+import { commandLine, print, printJson, warn } from '../output.js';
+import { startProgress } from '../progress.js';
+import { formatNumber, formatTable } from '../table.js';
+
+interface FragilityFlags
+  extends BatchFlags, Partial<Record<'engine' | 'preset' | 'out' | 'units' | 'quantity', string>> {
+  records: string[];
+  measure: IntensityMeasure;
+  from?: number;
+  to?: number;
+  step: number;
+  dt?: number;
+  set?: string[];
+  settings?: string[];
+  json?: boolean;
+}
+
+const STEP = { least: 0.005, usual: 0.15, most: 1 };
+
+const limitOption = (end: 'from' | 'to', meaning: string): Option => {
+  const defaults = Object.values(INTENSITY_MEASURES).map((measure) => `${measure[end]} ${measure.unit}`);
+  return new Option(`--${end} <intensity>`, `${meaning}; ${defaults.join(' or ')} by default`).argParser(
+    flags.positiveNumber,
+  );
+};
+
+export default withBatchOptions(
+  new Command('fragility')
+    .description('Scale records up to collapse, and fit a fragility curve')
+    .usage('<experiment> --records <file...> [options]')
+    .argument('<experiment>', "a scenario's name, or a YAML or JSON file")
+    .requiredOption('--records <file...>', 'records, each of which shakes along x, or a YAML file that lists sets')
+    .addOption(
+      new Option('--measure <name>', 'scale by peak ground acceleration, or velocity')
+        .choices(Object.keys(INTENSITY_MEASURES))
+        .default('pga'),
+    )
+    .addOption(limitOption('from', 'the first to try'))
+    .addOption(limitOption('to', 'the last to try'))
+    .option('--step <share>', 'how much stronger each step is than the last', flags.positiveNumber, STEP.usual)
+    .option('--dt <seconds>', 'the time step, for records that do not state it', flags.positiveNumber)
+    .option('--units <unit>', 'for records that do not state them, such as g or cm/s2')
+    .option('--quantity <name>', 'acceleration, velocity or displacement, for records that hold several')
+    .addOption(flags.engineOption())
+    .addOption(flags.setOption())
+    .addOption(flags.presetOption())
+    .addOption(flags.settingsOption())
+    .addOption(flags.outOption())
+    .addOption(flags.jsonOption()),
+).action(fragility);
+
+async function fragility(experiment: string, options: FragilityFlags): Promise<void> {
+  const { engine, preset, measure, dt, units, quantity } = options;
+  const ladder = ladderOf(options);
+  const source = await openExperiment(experiment);
+  const settings = await readSettings(options.settings, engine ? [engine] : undefined);
+  const reading = check(readingOptionsSchema, { dt, units, quantity }, ([flag]) => `--${flag}`);
+  const ofRecords: string[] = [];
+  const sets = await loadRecordSets(options.records, reading, (warning) => ofRecords.push(warning));
+  const choices = { engine, preset, settings, set: parseAssignments(options.set) };
+  const { study, warnings: ofExperiment } = await prepareFragility(source, choices, { sets, measure, ladder });
+  [...ofRecords, ...ofExperiment].forEach(warn);
+
+  const out = flags.outFolder(options, source.name);
+  await using runner = await openRunner(options, out);
+  using progress = startProgress('fragility');
+  const found = await runFragility(study, runner, {
+    slots: options.slurm ? (options.tasks ?? DEFAULT_TASKS) : options.jobs,
+    onProgress: (done, runs) => progress.update(done / sets.length, `${done} of ${sets.length} records, ${runs} runs`),
+  });
+  progress[Symbol.dispose]();
+
+  const ofRuns = fragilityWarnings(study, found);
+  const warnings = [...ofRuns, ...ofExperiment, ...ofRecords];
+  const { name, version } = await loadEngine(study.request.engine);
+  const document = {
+    kind: 'fragility',
+    format: 1,
+    engine: { name, version },
+    ...fragilityDocument(study, found),
+    warnings,
+  };
+  const report = { ...found, title: source.name, engine: name, study, warnings, command: commandLine() };
+  await writeFileAtomic(join(out, 'fragility.json'), jsonText(document));
+  await writeFileAtomic(join(out, 'runs.csv'), runsCsv(found));
+  await writeFileAtomic(join(out, 'report.html'), fragilityReport(report));
+  if (found.fits[measure].median !== null)
+    await writeFileAtomic(join(out, 'fragility.svg'), fragilityChart(report, measure));
+
+  if (options.json) printJson(document);
+  else print(`${summary(found, measure)}\nReport: ${join(out, 'report.html')}`);
+  ofRuns.forEach(warn);
+  if (found.records.some((record) => statusOf(record) === 'failed')) process.exitCode = EXIT.failed;
+}
+
+function ladderOf({ measure, step, ...given }: FragilityFlags): Ladder {
+  const usual = INTENSITY_MEASURES[measure];
+  const { to = usual.to } = given;
+  const { from = Math.min(usual.from, to / 2) } = given;
+  if (from >= to)
+    throw new InputError(
+      `--from: ${from} is not below the last intensity, ${to} ${usual.unit}. Lower it, or raise --to.`,
+    );
+  if (step < STEP.least || step > STEP.most)
+    throw new InputError(
+      `--step: ${step} is out of range. Give a share from ${STEP.least} to ${STEP.most}, such as 0.1 for 10 %.`,
+    );
+  return { from, to, step };
+}
+
+function summary({ records, fits }: Fragility, measure: IntensityMeasure): string {
+  const rows = records.map((record) => {
+    const { set, collapsed, runs } = record;
+    const status = statusOf(record) + (isSick(record) ? ', sick' : '');
+    return [set.name, collapsed?.scale, collapsed?.pga, collapsed?.pgv, runs.length, status];
+  });
+  const { median, dispersion, bounds } = fits[measure];
+  const { label, unit } = INTENSITY_MEASURES[measure];
+  const span = (ends?: readonly number[]): string =>
+    ends ? ` (${100 * CONFIDENCE} % bounds: ${ends.map((end) => formatNumber(end, 3)).join(' to ')})` : '';
+  return [
+    formatTable(['record', 'scale at collapse', 'PGA, m/s²', 'PGV, m/s', 'runs', 'outcome'], rows),
+    '',
+    median === null
+      ? 'Nothing collapsed.'
+      : `Median ${label}: ${formatNumber(median, 3)} ${unit}${span(bounds?.median)}`,
+    ...(dispersion === null ? [] : [`Dispersion: ${formatNumber(dispersion, 2)}${span(bounds?.dispersion)}`]),
+  ].join('\n');
+}

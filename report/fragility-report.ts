@@ -1,0 +1,161 @@
+import type { Fragility, FragilityStudy, RecordOutcome } from '../studies/fragility/fragility.js';
+import { chanceOfCollapse, CONFIDENCE } from '../studies/fragility/lognormal.js';
+import { INTENSITY_MEASURES, type IntensityMeasure } from '../studies/fragility/record-set.js';
+import { isSick, statusOf, type RecordStatus } from '../studies/fragility/summary.js';
+import { lineChart } from './chart.js';
+import { badge, cards, codeBlock, engineColour, figure, figures, formatNumber, html, notice } from './page.js';
+import { page, PALETTE, REFERENCE_COLOURS, section, table, withUnit, type Card, type Tone } from './page.js';
+
+export interface FragilityReport extends Fragility {
+  readonly title: string;
+  readonly engine: string;
+  readonly study: FragilityStudy;
+  readonly warnings: readonly string[];
+  readonly command: string;
+}
+
+const TONES: Record<RecordStatus, Tone> = { collapsed: 'note', survived: 'good', failed: 'bad' };
+const CURVE_POINTS = 150;
+const BOUNDS = `${100 * CONFIDENCE} % bounds`;
+
+/** The text of a fragility study's `report.html`. */
+export function fragilityReport(report: FragilityReport): string {
+  const { title, engine, study, records, warnings, command } = report;
+  const { measure, ladder } = study;
+  const { label, unit } = INTENSITY_MEASURES[measure];
+  const count = records.filter(({ collapsed }) => collapsed).length;
+  const runs = records.reduce((sum, record) => sum + record.runs.length, 0);
+  return page({
+    title,
+    subtitle: `Fragility by ${label}, on ${engine}`,
+    body: [
+      cards([
+        ...fitCards(report),
+        { label: 'Records that caused collapse', value: `${count} of ${records.length}`, note: `${runs} runs` },
+      ]),
+      warnings.map((warning) => notice('warning', warning)),
+      count > 0 &&
+        section(
+          'The chance of collapse',
+          figures(
+            [measure, measure === 'pga' ? 'pgv' : 'pga'].map((by) =>
+              figure(fragilityChart(report, by as IntensityMeasure)),
+            ),
+          ),
+          html`<p>
+            The curve is the likeliest lognormal one. Its bounds show the doubt that comes of having only these records,
+            and not that of the model or the engine.
+          </p>`,
+        ),
+      section(
+        'The way to collapse',
+        figures([figure(responseChart(report, 'maxRotation')), figure(responseChart(report, 'maxDisplacement'))]),
+        html`<p>
+          Each record was scaled from ${ladder.from} ${unit} in steps of ${formatNumber(100 * ladder.step)} %, and its
+          last step was climbed again in smaller ones. A line ends at the strongest shaking below the first collapse. A
+          stronger one may leave the structure standing again, and a collapse between two steps may be missed.
+        </p>`,
+      ),
+      section('Records', recordTable(records)),
+      section('To repeat this study', codeBlock(command)),
+    ],
+  });
+}
+
+function fitCards({ fits, study: { measure }, engine }: FragilityReport): Card[] {
+  const { median, dispersion, bounds } = fits[measure];
+  const span = (ends?: readonly number[]): string =>
+    ends ? `${BOUNDS}: ${ends.map((end) => formatNumber(end, 3)).join(' to ')}` : 'too few collapses for bounds';
+  const colour = engineColour(engine);
+  const unit = median === null ? undefined : INTENSITY_MEASURES[measure].unit;
+  return [
+    { label: 'Median', value: withUnit(formatNumber(median, 3), unit), note: span(bounds?.median), colour },
+    { label: 'Dispersion', value: formatNumber(dispersion, 2), note: span(bounds?.dispersion), colour },
+  ];
+}
+
+export function fragilityChart({ records, fits, engine }: FragilityReport, by: IntensityMeasure): string {
+  const { median, dispersion, rim } = fits[by];
+  const collapses = records.flatMap(({ collapsed }) => collapsed?.[by] ?? []).sort((a, b) => a - b);
+  const survivals = records.flatMap(({ collapsed, stood }) => (collapsed ? [] : (stood?.[by] ?? [])));
+  const end = 1.3 * Math.max(...collapses, ...survivals);
+  const x = Array.from({ length: CURVE_POINTS }, (_, i) => (end * (i + 1)) / CURVE_POINTS);
+  // Kaplan and Meier's estimate: a record counts for as far as it was followed.
+  let standing = 1;
+  const shares = collapses.map((intensity, i) => {
+    standing *= 1 - 1 / (collapses.length - i + survivals.filter((other) => other >= intensity).length);
+    return 1 - standing;
+  });
+  const shareAt = (intensity: number): number => shares[collapses.findLastIndex((each) => each <= intensity)] ?? 0;
+  const edge = (pick: typeof Math.min): number[] =>
+    x.map((at) => pick(...rim.map((curve) => chanceOfCollapse(curve, at))));
+  const [colour, ink] = [engineColour(engine), REFERENCE_COLOURS.theory];
+  return lineChart({
+    x: { ...INTENSITY_MEASURES[by], domain: [0, end] },
+    y: { label: 'chance of collapse', domain: [0, 1] },
+    bands: rim.length > 0 ? [{ label: BOUNDS, colour, x, low: edge(Math.min), high: edge(Math.max) }] : [],
+    series: [
+      ...(median && dispersion
+        ? [{ label: 'lognormal fit', colour, x, y: x.map((at) => chanceOfCollapse({ median, dispersion }, at)) }]
+        : []),
+      {
+        label: 'the records',
+        colour: ink,
+        mark: 'steps',
+        x: [0, ...collapses, end],
+        y: [0, ...shares, shares.at(-1)!],
+      },
+      {
+        label: survivals.length > 0 ? 'no collapse up to here' : undefined,
+        colour: ink,
+        mark: 'points',
+        hollow: true,
+        x: survivals,
+        y: survivals.map(shareAt),
+      },
+    ],
+  });
+}
+
+function responseChart(
+  { records, study: { measure } }: FragilityReport,
+  response: 'maxRotation' | 'maxDisplacement',
+): string {
+  return lineChart({
+    x: INTENSITY_MEASURES[measure],
+    y:
+      response === 'maxRotation'
+        ? { label: 'largest rotation', unit: '°' }
+        : { label: 'largest displacement', unit: 'm' },
+    series: records.map(({ set, runs }) => {
+      const stood = runs.filter(({ verdict }) => verdict === 'stands');
+      return {
+        label: records.length <= PALETTE.length ? set.name : undefined,
+        mark: 'both',
+        x: stood.map((run) => run[measure]),
+        y: stood.map((run) => run[response] ?? null),
+      };
+    }),
+  });
+}
+
+function recordTable(records: readonly RecordOutcome[]): ReturnType<typeof table> {
+  const heads = ['PGA as recorded (m/s²)', 'scale at collapse', 'PGA at collapse (m/s²)', 'PGV at collapse (m/s)'];
+  return table({
+    columns: ['record', ...heads.map((label) => ({ label, numeric: true })), 'runs', 'outcome'],
+    rows: records.map((record) => {
+      const { set, runs, collapsed, stood } = record;
+      const levels = (['scale', 'pga', 'pgv'] as const).map(
+        (key) => collapsed?.[key] ?? (stood ? `> ${formatNumber(stood[key])}` : null),
+      );
+      const status = statusOf(record);
+      return [
+        set.name,
+        set.peaks.pga,
+        ...levels,
+        runs.length,
+        [badge(TONES[status], status), isSick(record) && badge('warning', 'sick')],
+      ];
+    }),
+  });
+}

@@ -1,0 +1,76 @@
+import { basename, dirname } from 'node:path';
+import { readRecordsFile } from '../../formats/records-file.js';
+import { chooseChannel, loadRecord, readRecord, type ReadingOptions } from '../../formats/records/index.js';
+import { InputError, isInputError } from '../../model/errors.js';
+import { hasVerticalName, isVertical, lookLikeOneRecord } from './components.js';
+import { recordSet, velocitiesOf, type Components, type RecordSet } from './record-set.js';
+
+type Warn = (warning: string) => void;
+
+const AS_A_SET = 'To apply components together, list them in a records file; see docs/fragility.md.';
+/** A ground that ends with more than this share of its peak velocity has a baseline that is off. */
+const MOST_DRIFT = 0.25;
+
+/** Reads bare records, and files of the kind `records`. `reading` is for the bare ones. */
+export async function loadRecordSets(
+  paths: readonly string[],
+  reading: ReadingOptions,
+  warn: Warn,
+): Promise<RecordSet[]> {
+  const isList = (path: string): boolean => /\.(ya?ml|json)$/i.test(path);
+  const sets: RecordSet[] = [];
+  for (const path of paths)
+    sets.push(...(isList(path) ? await listedSets(path, warn) : [await bareSet(path, reading, warn)]));
+
+  const bare = paths.filter((path) => !isList(path));
+  bare.forEach((path, i) => {
+    const sibling = bare.slice(0, i).find((other) => lookLikeOneRecord(other, path));
+    if (sibling)
+      warn(`${sibling} and ${path} look like components of one record, but each shakes along x alone. ${AS_A_SET}`);
+  });
+  return sets.map((set, i) => {
+    warnOfDrift(set, warn);
+    const namesakes = sets.slice(0, i).filter(({ name }) => name === set.name).length;
+    return namesakes > 0 ? { ...set, name: `${set.name} (${namesakes + 1})` } : set;
+  });
+}
+
+async function bareSet(path: string, reading: ReadingOptions, warn: Warn): Promise<RecordSet> {
+  const { channels, warnings } = await readRecord(path, reading);
+  for (const warning of warnings) warn(`${path}: ${warning}`);
+  const hasComponents = new Set(channels.map(({ quantity }) => quantity)).size < channels.length;
+  const { name, quantity, dt, values } = hasComponents
+    ? (channels.find((channel) => !isVertical(channel.name)) ?? channels[0])
+    : chooseChannel(channels, undefined, path);
+  if (hasComponents) warn(`${path}: of its ${channels.length} channels, only "${name}" is used. ${AS_A_SET}`);
+  if (isVertical(name) || hasVerticalName(path))
+    warn(`${path} looks like a vertical component, but it shakes along x. ${AS_A_SET}`);
+  return recordSet(basename(path), { x: { source: basename(path), quantity, dt, values } }, path);
+}
+
+async function listedSets(path: string, warn: Warn): Promise<RecordSet[]> {
+  const { records, intensity, placeOf } = await readRecordsFile(path);
+  const sets: RecordSet[] = [];
+  for (const [i, entry] of records.entries()) {
+    const components: Components = {};
+    for (const axis of ['x', 'y', 'z'] as const) {
+      const given = entry[axis];
+      if (given === undefined) continue;
+      const options = typeof given === 'string' ? { record: given } : given;
+      components[axis] = await loadRecord(options, dirname(path), warn).catch((error) => {
+        throw isInputError(error) ? new InputError(`${placeOf(['records', i, axis])}: ${error.message}`) : error;
+      });
+    }
+    const name = entry.name ?? (components.x ?? components.y)!.source!;
+    sets.push(recordSet(name, components, placeOf(['records', i]), intensity, entry.azimuth));
+  }
+  return sets;
+}
+
+function warnOfDrift({ name, components: { x, y }, peaks }: RecordSet, warn: Warn): void {
+  const ends = [x, y].map((samples) => (samples?.quantity === 'acceleration' ? velocitiesOf(samples).at(-1)! : 0));
+  if (Math.hypot(...ends) > MOST_DRIFT * peaks.pgv)
+    warn(
+      `${name}: the ground still moves at its end, so its peak velocity is doubtful. Give it baseline: true in a records file.`,
+    );
+}

@@ -1,0 +1,82 @@
+import { csvTable } from '../../formats/csv-table.js';
+import { listSome } from '../../model/errors.js';
+import type { Fragility, FragilityStudy, RecordOutcome } from './fragility.js';
+import { CONFIDENCE } from './lognormal.js';
+import { INTENSITY_MEASURES } from './record-set.js';
+
+/** With fewer collapses, the bounds on the median are some ±40 % for the usual spread of records. */
+const FEW_COLLAPSES = 7;
+
+export type RecordStatus = 'collapsed' | 'survived' | 'failed';
+
+export const statusOf = ({ runs, collapsed }: RecordOutcome): RecordStatus =>
+  runs.some(({ verdict }) => verdict === 'unknown') ? 'failed' : collapsed ? 'collapsed' : 'survived';
+
+export const isSick = ({ runs }: RecordOutcome): boolean =>
+  runs.some(({ verdict, warnings }) => verdict !== 'unknown' && warnings.length > 0);
+
+/** What a reader must know before trusting the curve. */
+export function fragilityWarnings({ measure, ladder }: FragilityStudy, { records }: Fragility): string[] {
+  const { unit } = INTENSITY_MEASURES[measure];
+  const warnings = records.flatMap((record) => {
+    const { set, runs, collapsed, stood } = record;
+    const failed = runs.find(({ verdict }) => verdict === 'unknown');
+    const sick = runs.filter((run) => run !== failed && run.warnings.length > 0);
+    return [
+      failed &&
+        `${set.name}: the search ended at ${failed[measure]} ${unit}, with no verdict. ${failed.warnings.join(' ')}`,
+      sick.length > 0 &&
+        `${set.name}: ${sick.length} of its ${runs.length} runs are sick, the first at ${sick[0][measure]} ${unit}. Their verdicts count. ${sick[0].warnings.join(' ')}`,
+      collapsed &&
+        !stood &&
+        !failed &&
+        `${set.name}: it collapses even at ${collapsed[measure]} ${unit}. Check with dryjoint run that it stands at rest.`,
+    ].filter((warning) => typeof warning === 'string');
+  });
+  const survivors = records.filter((record) => statusOf(record) === 'survived').map(({ set }) => set.name);
+  const count = records.filter(({ collapsed }) => collapsed).length;
+  if (survivors.length > 0) {
+    const effect = count > 0 ? 'The fit counts them as collapsing somewhere above.' : 'There is no curve to fit.';
+    warnings.push(
+      `No collapse up to ${ladder.to} ${unit} under ${listSome(survivors)}. ${effect} Raise --to to go on.`,
+    );
+  }
+  if (count > 0 && count < FEW_COLLAPSES)
+    warnings.push(`The curve rests on ${count === 1 ? 'one collapse' : `only ${count} collapses`}. Give more records.`);
+  return warnings;
+}
+
+/** What `fragility.json` holds, but for the engine and the warnings. */
+export function fragilityDocument({ measure, ladder }: FragilityStudy, { records, fits }: Fragility): object {
+  const [{ rim: _a, ...pga }, { rim: _v, ...pgv }] = [fits.pga, fits.pgv];
+  return {
+    measure,
+    unit: INTENSITY_MEASURES[measure].unit,
+    ...{ pga, pgv }[measure],
+    confidence: CONFIDENCE,
+    fits: { pga, pgv },
+    ladder,
+    records: records.map((record) => ({
+      name: record.set.name,
+      status: statusOf(record),
+      sick: isSick(record),
+      collapsePga: record.collapsed?.pga ?? null,
+      collapsePgv: record.collapsed?.pgv ?? null,
+      collapseScale: record.collapsed?.scale ?? null,
+      survivedPga: record.stood?.pga ?? null,
+      survivedPgv: record.stood?.pgv ?? null,
+      ...record.set.peaks,
+      runs: record.runs.length,
+    })),
+  };
+}
+
+export function runsCsv({ records }: Fragility): string {
+  const columns = ['scale', 'pga', 'pgv', 'verdict', 'maxRotation', 'maxDisplacement'] as const;
+  return csvTable(
+    ['record', ...columns, 'warnings'],
+    records.flatMap(({ set, runs }) =>
+      runs.map((run) => [set.name, ...columns.map((column) => run[column]), run.warnings.join(' ')]),
+    ),
+  );
+}
