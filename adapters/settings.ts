@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { metresOrZero, seconds } from '../model/quantities.js';
 import type { SolverSettings } from '../model/result.js';
+import type { SceneScale } from '../model/scene-scale.js';
 import type { SolverOverrides } from './engine.js';
 
 /** The settings that act on every engine. */
@@ -24,3 +25,11 @@ export function overlay<Settings extends SolverSettings>(
 
 /** Rounds a derived setting to three digits, so that it reads well and can be typed again. */
 export const tidy = (value: number): number => Number(value.toPrecision(3));
+
+const FEW_BLOCKS = 8;
+
+/**
+ * How much of the fine step that times an impact a scene gets, from 0 to 1. A slow loading needs none of it. In a crowd
+ * of blocks no single impact decides, so the share falls in a way that keeps the cost the same.
+ */
+export const impactShare = ({ dynamic, freeBlocks }: SceneScale): number => (dynamic ? Math.min(1, FEW_BLOCKS / freeBlocks) : 0);

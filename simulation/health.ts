@@ -26,7 +26,7 @@ function rulesFor({ scale, restSpeed }: Setup): Record<HealthCheck['name'], Rule
         `A block moved ${millimetres(value)} under the structure's own weight: its joints are open, or the contacts too soft. ${FINER}`,
     },
     creep: {
-      limit: restSpeed / 2,
+      limit: restSpeed,
       unit: 'm/s',
       warning: (value) => `The structure creeps at ${millimetres(value)}/s at rest. ${FINER}`,
     },

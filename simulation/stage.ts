@@ -14,6 +14,8 @@ export interface Stage {
   readonly find: (name: string, where: string) => BodyId;
   /** The level that the structure stands on, m. */
   readonly base: number;
+  /** Of the part that can move, m. */
+  readonly height: number;
   /** √(height / g), s. Every time that the simulation chooses is a multiple of it, so that size does not matter. */
   readonly beat: number;
   /** Below this speed a block is at rest, m/s. */
@@ -42,7 +44,7 @@ function buildStage(experiment: Experiment): Stage {
   const base = scene.ground ? 0 : scene.bounds.min[2];
   const free = scene.bodies.flatMap(({ motion }, id) => (motion === 'free' ? id : []));
   const lowest = free.reduce((least, id) => Math.min(least, scene.bodies[id].pose.position[2]), Infinity);
-  const height = Math.min(scene.bounds.max[2] - base, scale.extent, 2 * (scene.bounds.max[2] - lowest));
+  const height = Math.max(scale.blockSize, Math.min(scene.bounds.max[2] - base, scale.extent, 2 * (scene.bounds.max[2] - lowest)));
   return {
     experiment,
     scene,
@@ -50,7 +52,8 @@ function buildStage(experiment: Experiment): Stage {
     free,
     find: bodyLookup(scene.bodies),
     base,
-    beat: fallTime(Math.max(height, scale.blockSize), scale.gravity),
+    height,
+    beat: fallTime(height, scale.gravity),
     restSpeed: REST_SPEED_SHARE * Math.sqrt(scale.gravity * scale.blockSize),
   };
 }

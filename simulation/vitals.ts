@@ -27,21 +27,34 @@ export class RestWatch {
   private readonly since: number;
   private peakKinetic = 0;
 
-  constructor(private readonly rig: Rig) {
+  private readonly reactions: (number | undefined)[] = [];
+  private readonly stepsBetweenReactions: number;
+  private stepsLeft: number;
+
+  constructor(private readonly rig: Rig, steps: number) {
+    this.stepsLeft = steps;
+    const samples = Math.min(MOST_REACTIONS, Math.ceil(BLOCKS_OVER_ALL_REACTIONS / rig.setup.free.length));
+    this.stepsBetweenReactions = Math.ceil(steps / samples);
     this.from = rig.state.slice();
     this.since = rig.tally.time;
   }
 
   afterStep(): void {
     this.peakKinetic = Math.max(this.peakKinetic, this.rig.survey.kinetic);
+    if (--this.stepsLeft % this.stepsBetweenReactions === 0 && this.isStill) this.reactions.push(reactionShare(this.rig));
+  }
+
+  private get isStill(): boolean {
+    const { survey, setup } = this.rig;
+    return this.peakKinetic < (survey.mass * (STILL * setup.restSpeed) ** 2) / 2;
   }
 
   /** Nothing, for a structure that is still rocking or falling. */
   vitals(): Vitals {
     const { setup, survey, state, tally } = this.rig;
-    const isStill = this.peakKinetic < (survey.mass * (STILL * setup.restSpeed) ** 2) / 2;
-    if (!isStill || tally.time <= this.since) return {};
-    const vitals: Vitals = { reaction: reactionError(this.rig) };
+    if (!this.isStill || tally.time <= this.since) return {};
+    const known = this.reactions.filter((share) => share !== undefined);
+    const vitals: Vitals = known.length ? { reaction: Math.abs(known.reduce((a, b) => a + b) / known.length - 1) } : {};
     if (!startsAtRest(setup)) return vitals;
     return {
       ...vitals,
@@ -53,8 +66,12 @@ export class RestWatch {
 
 /** In rest speeds, as the root mean square over the mass. */
 const STILL = 5;
+/** The reaction is a mean of several readings, since it rings, but readings are costly in a large scene. */
+const MOST_REACTIONS = 32;
+const BLOCKS_OVER_ALL_REACTIONS = 400;
 
-function reactionError({ setup, world, survey }: Rig): number | undefined {
+/** The supports' force over the weight. */
+function reactionShare({ setup, world, survey }: Rig): number | undefined {
   const { scene, experiment } = setup;
   if (experiment.springs.length > 0 || scene.bodies.some(({ lock }) => lock.includes('z'))) return undefined;
   const lift = setup.free.reduce((sum, id) => sum + (experiment.blocks[id].force?.[2] ?? 0), 0);
@@ -67,7 +84,7 @@ function reactionError({ setup, world, survey }: Rig): number | undefined {
     if (!frictionForce && Math.abs(normal[2]) < 0.9999) return undefined;
     upward += (isFree(bodies[1]) ? 1 : -1) * (normalForce * normal[2] + (frictionForce?.[2] ?? 0));
   }
-  return weight > 0 ? Math.abs(upward / weight - 1) : undefined;
+  return weight > 0 ? upward / weight : undefined;
 }
 
 export function penetrationOf({ setup, world }: Rig): number {

@@ -1,10 +1,7 @@
 import { BODY, POINT } from './layout.js';
 
-const TUNE = JSON.parse(process.env.TUNE ?? '{}');
 /** Turning a friction axis all the way in each step overstates a joint's twist strength by a quarter. */
 const TURN_SHARE = 0.05;
-/** The slip steers the axis as much as the force does when it is this many times what friction takes off in a substep. */
-const EVEN_SLIP = TUNE.even ?? 1;
 /** The square of the share of the cone beyond which a point may be slipping. */
 const NEAR_LIMIT = 0.9;
 
@@ -45,7 +42,8 @@ export function turnFriction(heap: Float32Array, point: number, bodyA: number, b
     const slip = Math.sqrt(alongU * alongU + alongV * alongV);
     if (slip > 0) {
       const toSlip = Math.atan(alongV / alongU) - angle;
-      const weight = slip / (slip + EVEN_SLIP * friction * speedGainedInSubstep);
+      // Steered by its force alone, a sliding point's axis hunts from side to side, and adds 3 % to its friction.
+      const weight = slip / (slip + friction * speedGainedInSubstep);
       turn += weight * (toSlip - Math.PI * Math.round(toSlip / Math.PI) - turn);
     }
   }

@@ -12,7 +12,7 @@ import { readBody, readContacts } from './read.js';
 import type { BulletSettings } from './settings.js';
 import { ShapeMaker } from './shapes.js';
 
-/** In staggers: inside the rims that hulls lose. */
+/** In staggers. */
 const FOOTING_RIM = 3;
 
 export async function createWorld(given: Scene, settings: BulletSettings): Promise<World> {

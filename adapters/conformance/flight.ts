@@ -14,7 +14,8 @@ const freeFall: ConformanceCheck = {
     return [
       within('fall, m', fall, (GRAVITY * time ** 2) / 2, 0.03),
       within('speed, m/s', speed, GRAVITY * time, 0.03),
-      within('fall once it has landed, m', -trial.moved(0)[2], 30, 0.003),
+      // It may end on any face.
+      within('height of its centre once it has landed, m', 30.03 + trial.moved(0)[2], 0.065, 0.037),
     ];
   },
 };

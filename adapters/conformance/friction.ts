@@ -77,7 +77,7 @@ const twistedJoint: ConformanceCheck = {
   async run(engine) {
     const findings = [];
     for (const share of [0.94, 1.06]) {
-      using trial = await startTrial(engine, { blocks: [standing([0.08, 0.04, 0.028])] }, {}, { interlocked: true, stackDepth: 21 });
+      using trial = await startTrial(engine, { blocks: [standing([0.08, 0.04, 0.028])] }, {}, { interlocked: true, stackDepth: 21, dynamic: false });
       const full = share * TWIST_STRENGTH * STONE.friction * trial.scene.bodies[0].mass * GRAVITY;
       trial.run(0.1);
       trial.run(0.5, (done) => {

@@ -4,7 +4,7 @@ import { metres, metresOrZero } from '../../model/quantities.js';
 import type { SolverSettings } from '../../model/result.js';
 import { fallTime, type SceneScale } from '../../model/scene-scale.js';
 import type { EnginePreset, SolverOverrides } from '../engine.js';
-import { overlay, tidy } from '../settings.js';
+import { impactShare, overlay, tidy } from '../settings.js';
 
 export const ownSettings = z.strictObject({
   contactFrequency: z
@@ -60,8 +60,10 @@ const CYCLES_PER_SUBSTEP = 0.175;
 function fromScene(scale: SceneScale, refinement: number): RapierSettings {
   const { blockSize, gravity, stackDepth, interlocked } = scale;
   const fall = fallTime(blockSize, gravity);
-  const substepsPerFall = refinement * (interlocked ? 10 * Math.max(stackDepth, 10) : Math.max(2000, 20 * stackDepth));
-  const stepsPerFall = refinement * (interlocked ? 13 : 500);
+  const forImpacts = 500 * impactShare(scale);
+  const forStiffness = interlocked ? 7 * Math.max(stackDepth, 10) : Math.max(440, 20 * stackDepth);
+  const substepsPerFall = refinement * Math.max(forStiffness, 4 * forImpacts);
+  const stepsPerFall = refinement * Math.max(interlocked ? 13 : 50, forImpacts);
   const step = tidy(Math.min(fall / stepsPerFall, scale.longestStep / refinement));
   return {
     step,
@@ -76,7 +78,8 @@ function fromScene(scale: SceneScale, refinement: number): RapierSettings {
       frictionModel: interlocked ? 'coulomb' : 'simplified',
       pairFriction: true,
       lengthUnit: tidy(0.35 * blockSize),
-      predictionDistance: tidy(0.007 * blockSize),
+      // Any shorter, and a wall's contact points come and go, and shake it down at too low an angle.
+      predictionDistance: tidy((interlocked ? 0.018 : 0.007) * blockSize),
       contactReuse: tidy((interlocked ? 0.018 : 0.001) * blockSize),
       speedLimit: 1e4,
       quadFaces: true,

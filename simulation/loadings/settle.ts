@@ -23,7 +23,7 @@ export async function settle(rig: Rig, pause: () => Promise<void>): Promise<Vita
   let watch: RestWatch | undefined;
   for (let i = 1; i <= steps; i++) {
     const share = smoothStep(i / (RISE_SHARE * steps));
-    if (i > (1 - WATCHED_SHARE) * steps) watch ??= new RestWatch(rig);
+    if (i > (1 - WATCHED_SHARE) * steps) watch ??= new RestWatch(rig, steps - i + 1);
     rig.advance([0, 0, -share * scene.gravity], share);
     watch?.afterStep();
     if (rig.isDueToPause) await pause();

@@ -54,6 +54,8 @@ export async function searchTilt(level: HoldOutcome, lattice: Lattice, holder: H
     else fall = { index: from + 1, outcome };
   }
   for (let rung = path.at(-1); rung; rung = path.at(-1)) {
+    const below = path.at(-2);
+    if (below) holder.expect(below.outcome.end, below.index, below.index, 'proof');
     const outcome = await holder.hold(rung.outcome.end, rung.index, rung.index, 'proof');
     if (outcome.verdict === 'stands') {
       if (!fall || fall.index === rung.index + 1) return { path: [...path, { index: rung.index, outcome }], fall };

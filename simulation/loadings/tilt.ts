@@ -21,12 +21,11 @@ export interface HoldWorkers {
   start(task: HoldTask): Promise<HoldOutcome | undefined>;
 }
 
-const TUNE = JSON.parse(process.env.TUNE ?? '{}');
 const STEEPEST = 90;
 /** ° */
-const LONGEST_STRIDE = TUNE.stride ?? 4;
+const LONGEST_STRIDE = 4;
 /** Of the block size. */
-const STRIDE_MOVE = TUNE.move ?? 0.04;
+const STRIDE_MOVE = 0.04;
 /** A search does not know how long it will take, so its progress nears 1 on this scale, in beats. */
 const TYPICAL_SEARCH = 15;
 
@@ -52,7 +51,7 @@ export async function runTilt(
 
   const level = await settleLevel(rig, pause, frames);
   let steps = rig.steps;
-  let rigIsAt: Checkpoint = level.end;
+  let rigIsAt: Checkpoint | undefined = level.end;
   let ahead: { task: HoldTask; outcome: Promise<HoldOutcome | undefined> } | undefined;
   let next: HoldTask | undefined;
   const taskFor = (from: Checkpoint, fromIndex: number, index: number, aim: Aim): HoldTask => ({
@@ -72,7 +71,7 @@ export async function runTilt(
         ahead = next && workers && { task: next, outcome: workers.start(next) };
         if (rigIsAt !== task.from) rig.restore(task.from);
         outcome = await hold(rig, task, pause);
-        rigIsAt = outcome.end;
+        rigIsAt = outcome.verdict === 'falls' ? undefined : outcome.end;
       }
       next = undefined;
       steps += outcome.steps;

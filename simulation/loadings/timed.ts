@@ -79,7 +79,7 @@ export async function runProgram(rig: Rig, program: Program, watchers: Watchers)
     record(0, false);
     for (let step = 1; step <= steps; step++) {
       const time = (step - 1) * settings.step;
-      if (program.isRest && step > 0.75 * steps) restWatch ??= new RestWatch(rig);
+      if (program.isRest && step > 0.75 * steps) restWatch ??= new RestWatch(rig, steps - step + 1);
       launch(time + settings.step);
       program.advance(time);
       restWatch?.afterStep();
