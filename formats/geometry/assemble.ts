@@ -4,9 +4,10 @@ import { boundsOf, sizeOf, type Bounds } from '../../model/bounds.js';
 import { InputError, suggest } from '../../model/errors.js';
 import { add, ZERO } from '../../model/vector.js';
 import { rounded } from '../numbers.js';
+import type { DrawnBlock } from './drawn-blocks.js';
 import { fitBlocks, type ConcaveBlock } from './fit.js';
 import type { GeometryOptions, Selection } from './options.js';
-import type { Drawing, DrawnBlock } from './read.js';
+import type { Drawing } from './read.js';
 
 export const boundsOfDrawn = (blocks: readonly DrawnBlock[]): Bounds =>
   boundsOf(blocks.flatMap(({ meshes }) => meshes.flatMap(({ vertices }) => vertices)));

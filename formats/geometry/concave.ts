@@ -58,7 +58,7 @@ const THIN = 0.15;
 /** The two pieces, from a cut through a hollow, whose hulls are smallest. Surface within `slack` m of a cut is not cut. */
 export function splitPiece(piece: Piece, slack: number): Piece[] | undefined {
   const [width, volume] = [widthOf(piece.hull), volumeOf(piece.hull)];
-  let [best, least]: [Omit<Piece, 'hollow'>[] | undefined, number] = [undefined, Infinity];
+  let [best, least]: [Piece[] | undefined, number] = [undefined, Infinity];
   for (const plane of cuttingPlanes(piece)) {
     const heights = piece.hull.vertices.map((vertex) => heightOver(plane, vertex));
     if (!heights.some((height) => height > 3 * slack) || !heights.some((height) => height < -3 * slack)) continue;
@@ -68,9 +68,11 @@ export function splitPiece(piece: Piece, slack: number): Piece[] | undefined {
       (sum, { hull }) => sum + volumeOf(hull) + (widthOf(hull) < THIN * width ? 0.05 * volume : 0),
       0,
     );
-    if (cost < least - 1e-9 * volume) [best, least] = [halves, cost];
+    if (cost >= least - 1e-9 * volume) continue;
+    [best, least] = [halves.map((half) => ({ ...half, hollow: hollowOf(half.surface, half.hull) })), cost];
+    if (best.every(({ hollow, hull }) => hollow <= slack && widthOf(hull) >= THIN * width)) break;
   }
-  return best?.map((half) => ({ ...half, hollow: hollowOf(half.surface, half.hull) }));
+  return best;
 }
 
 function behind(

@@ -1,16 +1,15 @@
 import { InputError } from '../../model/errors.js';
-import { numbersIn, rounded } from '../numbers.js';
+import { rounded } from '../numbers.js';
 import type { Table, TableColumn } from '../table.js';
 import { motionUnit, timeFactor } from '../units.js';
 import { bareSeries, runsAcross } from './bare-columns.js';
-import { checkCount, headerNumber, quantityIn, unitIn, type StatedChannel } from './format.js';
-import { evenStep, resample, resamplingStep } from './time-steps.js';
+import { checkCount, quantityIn, unitIn, type StatedChannel } from './format.js';
+import { withoutCountLine } from './stated-steps.js';
+import { evenStep, LONGEST_STEP, resample, resamplingStep, rises, ticks } from './time-steps.js';
 
 const TIME =
   /^(t|time|times|time ?stamp|elapsed( time)?|zeit|temps|tempo|tiempo|tijd|czas)(?![a-z])(?!.*(history|series))/i;
 const COUNTER = /^(frames?|index|idx|samples?|steps?|rows?|no\.?|nr\.?|n|i|id|#|unnamed: 0)$/i;
-/** No record has a step this long, s. Such a column counts frames or milliseconds. */
-const LONGEST_STEP = 0.5;
 
 /** The series in a table: beside a column of times, by frame, or written across the lines. */
 export function channelsOfTable(whole: Table, givenStep: number | undefined, notes: string[]): StatedChannel[] {
@@ -29,7 +28,10 @@ export function channelsOfTable(whole: Table, givenStep: number | undefined, not
       ),
   );
   const clocks = kept.filter(({ name, unit }) => (unit ? timeFactor(unit) : TIME.test(name) && kept.length > 1));
-  const clock = clocks[0] ?? (kept.length > 1 && !isMotion(kept[0]) && rises(kept[0].values) ? kept[0] : undefined);
+  const mayBeClock = kept.length > 1 && !isMotion(kept[0]) && rises(kept[0].values);
+  // A table that is driven from rest by a sine of acceleration moves only forward, so x may rise as times do.
+  const isX = mayBeClock && !isNamed && kept.length === 3 && !ticks(kept[0].values, step ?? givenStep);
+  const clock = clocks[0] ?? (mayBeClock && !isX ? kept[0] : undefined);
   let series = kept.filter((column) => column !== clock && !clocks.includes(column));
   if (series.length === 0) throw new InputError(`${path}: it has times but no values. Add a column of ground motion.`);
   // A title may happen to have as many words as a line has values.
@@ -58,37 +60,6 @@ export function channelsOfTable(whole: Table, givenStep: number | undefined, not
 const isMotion = ({ name, unit }: TableColumn): boolean =>
   Boolean(quantityIn(name) ?? motionUnit(unit ?? '')) || /^[xyz]$/i.test(name);
 const isCounting = (values: number[]): boolean => values.every((value, i) => value === values[0] + i);
-
-/** Nearly always, so that times with a fault in them are refused, and not taken for motion. */
-function rises(values: number[]): boolean {
-  const falls = values.filter((value, i) => i > 0 && value < values[i - 1]).length;
-  const climbs = values.filter((value, i) => i > 0 && value > values[i - 1]).length;
-  return falls <= Math.floor(values.length / 20) && climbs > 0.7 * (values.length - 1);
-}
-
-/** The count and the step that the titles state, or a first line that holds nothing else. */
-function withoutCountLine(table: Table): { table: Table; count?: number; step?: number } {
-  const { titles, columns, lines } = table;
-  const [first, second] = columns.map(({ values }) => values);
-  const isCount = (value: number): boolean => Number.isInteger(value) && value >= 2;
-  const isAboveTimes = columns.length === 2 && first[0] > first[1] && second[0] > 0 && rises(first.slice(1));
-  const isAboveValues = columns.length === 2 && second.length === 1 && first.length > 2;
-  if (isCount(first[0]) && (isAboveTimes || isAboveValues)) {
-    const rest = columns.map((column) => ({ ...column, values: column.values.slice(1) }));
-    const shorter = { ...table, columns: rest.filter(({ values }) => values.length), lines: lines.slice(1) };
-    return { table: shorter, count: first[0], step: second[0] };
-  }
-  const bare = numbersIn(titles.at(-1) ?? '') ?? [];
-  if (bare.length === 2 && isCount(bare[0])) return { table, count: bare[0], step: bare[1] };
-  const number = (pattern: string): number | undefined => headerNumber(titles, pattern);
-  const label = String.raw`\b(?:dt|delta[ _]?t|time[ _]?step|sampling[ _](?:interval|period))`;
-  const milliseconds =
-    number(String.raw`${label}\s*[=:]?\s*#\s*ms`) ?? number(String.raw`${label}\s*[([]ms[)\]]\s*[=:]?\s*#`);
-  const rate = number(String.raw`\b(?:sampl\w+[ _](?:rate|freq\w*)|fs)\s*[=:]?\s*#\s*Hz`);
-  const seconds = number(String.raw`${label}\s*(?:[([]s(?:ec)?[)\]])?\s*[=:]?\s*#\s*(?:s(?:ec\w*)?\b|[,;]\s|$)`);
-  const count = number(String.raw`\b(?:npts|number of (?:points|samples))\s*[=:]\s*(\d+)(?![.,]?\d)`);
-  return { table, count, step: milliseconds ? milliseconds / 1000 : (seconds ?? (rate && 1 / rate)) };
-}
 
 function onClock(
   clock: TableColumn,

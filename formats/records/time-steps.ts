@@ -18,6 +18,17 @@ export function evenStep(times: readonly number[]): number | undefined {
   return times.every((time, i) => Math.abs(time - times[0] - i * dt) <= allowed) ? rounded(dt, 9) : undefined;
 }
 
+/** No record has a step this long, s. Such a column counts frames or milliseconds. */
+export const LONGEST_STEP = 0.5;
+
+/** Whether most values rise by one step: the one that is known, if any. */
+export function ticks(values: readonly number[], known: number | undefined): boolean {
+  const mean = meanStep(values);
+  const step = mean > LONGEST_STEP ? mean : (known ?? mean);
+  const even = values.filter((value, i) => Math.abs((value - values[i - 1]) / step - 1) < 0.25);
+  return even.length > 0.8 * (values.length - 1);
+}
+
 /** Uneven samples are never cut into more than this many times as many. */
 const MOST_REFINEMENT = 20;
 
@@ -40,4 +51,11 @@ export function resample(times: readonly number[], values: readonly number[], dt
     while (at < values.length - 2 && times[at + 1] < time) at++;
     return values[at] + ((values[at + 1] - values[at]) * (time - times[at])) / (times[at + 1] - times[at]);
   });
+}
+
+/** Nearly always, so that times with a fault in them are refused, and not taken for motion. */
+export function rises(values: number[]): boolean {
+  const falls = values.filter((value, i) => i > 0 && value < values[i - 1]).length;
+  const climbs = values.filter((value, i) => i > 0 && value > values[i - 1]).length;
+  return falls <= Math.floor(values.length / 20) && climbs > 0.7 * (values.length - 1);
 }

@@ -17,12 +17,14 @@ export interface Row {
 export type DecimalMark = '.' | ',';
 
 const GROUPED = { '.': /^[-+−]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/, ',': /^[-+−]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$/ };
+const PLAIN = /^-?\d+(\.\d+)?$/;
 const SPACED = /^[-+−]?[1-9]\d{0,2}([\s'’]\d{3})+([.,]\d+)?$/;
 
 /** A cell's number under one decimal mark, with or without marks between its thousands. */
 export function cellValue(cell: Cell, mark: DecimalMark): number | undefined {
   if (typeof cell === 'number') return cell;
   if (cell.length > LONGEST_NUMBER) return undefined;
+  if (mark === '.' && PLAIN.test(cell)) return Number(cell);
   const other = mark === '.' ? ',' : '.';
   const read = (text: string): number | undefined =>
     mark === '.' ? parseNumber(text) : text.endsWith(',') ? undefined : parseNumber(text.replace(',', '.'));
@@ -73,6 +75,7 @@ function split(line: string, delimiter: string | undefined): string[] {
       .split(/[\s"]+/)
       .filter(Boolean)
       .flatMap(partNumbers);
+  if (!/["'\s]/.test(line)) return line.split(delimiter);
   const cells = line.includes('"') ? Papa.parse<string[]>(line, { delimiter }).data[0] : line.split(delimiter);
   return cells.map((cell) =>
     cell

@@ -93,7 +93,7 @@ function inspectDrawing(drawing: Drawing, path: string): Inspection {
   if (!hasSupports && Math.abs(min[2]) > JOINT_TOLERANCE_SHARE * thickness) {
     const fault = min[2] > 0 ? 'floats' : 'reaches';
     warnings.push(
-      `It ${fault} ${rounded(Math.abs(min[2]), 3)} m ${min[2] > 0 ? 'above' : 'below'} the ground, z = 0. In an experiment, give setDown: true, or supports with fixed:.`,
+      `It ${fault} ${rounded(Math.abs(min[2]), 3)} m ${min[2] > 0 ? 'above' : 'below'} the ground, z = 0. In an experiment, give it setDown: true, or fix its supports.`,
     );
   }
   if (found.summary.overlaps.length)

@@ -160,6 +160,14 @@ describe('columns as people save them', () => {
     ).rejects.toThrow('may be 3 channels or one series');
   });
 
+  it('does not take an x that only moves forward for the times', async () => {
+    const rows = (first) => Array.from({ length: 200 }, (_, i) => `${first(i / 50).toFixed(6)},0,0`).join('\n');
+    const names = async (first, dt?) => (await parse(rows(first), { dt, units: 'm' })).channels.map(({ name }) => name);
+    expect(await names((t) => t - Math.sin(3 * t) / 3, 0.02)).toEqual(['x', 'y', 'z']);
+    await expect(names((t) => t - Math.sin(3 * t) / 3)).rejects.toThrow('time step');
+    expect(await names((t) => t)).toHaveLength(2);
+  });
+
   it('does not take a title of five words for the headings of five values to a line', async () => {
     const values = Array.from({ length: 203 }, (_, i) => Math.sin(i / 9).toFixed(4) + (i % 5 === 4 ? '\n' : ' '));
     const { channels } = await parse(`Kobe 1995, acceleration in g\n${values.join('')}`, { dt: 0.01 });

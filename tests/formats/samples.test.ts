@@ -5,6 +5,8 @@ import { expect, it } from 'vitest';
 import { inspect } from '../../studies/inspect/index.js';
 import { peakOf, readRecord } from '../../formats/records/index.js';
 import { describeNeeding, SHARED } from '../needs.js';
+import { commandIn } from './command.js';
+import { scratchFolder } from './files.js';
 
 const samplesIn = (folder) =>
   JSON.parse(readFileSync(join(SHARED, 'inputs', folder, 'expected.json'), 'utf8')).map((sample) => ({
@@ -46,4 +48,23 @@ describeNeeding('shared', 'published geometry', () => {
       expect(structure.overlaps).toHaveLength(file === 'ursula.obj' ? 1 : 0);
     },
   );
+});
+
+describeNeeding('shared', 'a published wall under a published record', () => {
+  const { folder, save } = scratchFolder();
+  const dryjoint = (words) => JSON.parse(commandIn(folder)(`${words} --json`).stdout);
+  const experiment = {
+    materials: { stone: { density: 2000, friction: 0.7 } },
+    blocks: [{ file: join(SHARED, 'inputs/geometry/wall.obj') }],
+    loading: { kind: 'shake', x: { record: join(SHARED, 'inputs/motions/elCentro.AT2'), trim: [0, 3] }, tail: 0 },
+  };
+
+  it.each(['bullet', 'rapier'])('stands on %s, as limit analysis says that it must at 0.32 g', (engine) => {
+    save('wall.json', JSON.stringify(experiment));
+    expect(dryjoint('limit wall.json').collapseAngle).toBeGreaterThan((Math.atan(0.32) * 180) / Math.PI);
+    expect(dryjoint(`run wall.json --engine ${engine}`)).toMatchObject({
+      measures: { collapsed: false },
+      health: { ok: true },
+    });
+  });
 });
