@@ -2,6 +2,8 @@ import type { Block } from '../../model/block.js';
 import type { MechanismPart } from '../../model/result.js';
 import { addScaled, cross, mean, subtract, toRadians, type Vec3 } from '../../model/vector.js';
 
+/** As shares of the facade's farthest move: its ends lag below the first, and stay with the side walls within the second. */
+const [LAGGING, ATTACHED] = [0.75, 0.2];
 /** A stone goes with another if it moves at least this share as far. */
 const KEEPS_UP = 0.5;
 /** A wedge takes more than this share of a side wall's top course. Toothing alone drags a few stones along. */
@@ -9,7 +11,7 @@ const WEDGE = 0.5;
 
 /**
  * Names a wall's collapse from how far its top course has moved out of the facade's plane.
- * G: the middle of the facade goes and leaves its ends behind. A: the whole facade overturns.
+ * G: the middle of the facade goes, and its ends stay with the side walls. A: the facade parts from them and overturns.
  * B2: it takes a wedge of each side wall along. Undefined where the wall slides, or its facade stays.
  */
 export function nameMechanism(
@@ -25,10 +27,12 @@ export function nameMechanism(
   const farthest = Math.max(0, ...facade);
   if (farthest === 0) return undefined;
   const ends = (facade[0] + facade.at(-1)!) / 2;
-  if (ends < KEEPS_UP * farthest) return 'G';
+  const sides = ['left', 'right'].map(top);
+  const sideTails = (sides[0].at(-1)! + sides[1].at(-1)!) / 2;
+  if (ends < LAGGING * farthest && ends - sideTails < ATTACHED * farthest) return 'G';
   const losesWedge = (side: number[]): boolean =>
     side.filter((move) => move >= KEEPS_UP * ends).length > WEDGE * side.length;
-  return ['left', 'right'].map(top).every(losesWedge) ? 'B2' : 'A';
+  return sides.every(losesWedge) ? 'B2' : 'A';
 }
 
 /** How far each moving block has gone along x, by the rigid motion of its part. */

@@ -1,0 +1,35 @@
+import { describe, expect, it } from 'vitest';
+import { SUITES } from '../../validation/suites/index.js';
+import { workspace } from '../cli/command.js';
+
+describe('dryjoint validate', () => {
+  it('passes a sample of every suite on both engines, and then finds it in the store', async () => {
+    const { run, json, read } = workspace();
+    const first = await json('validate --quick');
+    expect([...first.cases, ...first.targets].filter(({ status }) => status === 'miss')).toEqual([]);
+    expect(new Set(first.cases.map(({ suite, engine }) => `${suite} ${engine}`)).size).toBe(
+      2 * Object.keys(SUITES).length,
+    );
+    expect(read('out/validation/validation.csv')).toMatch(/^suite,case,engine,measure,value,reference,tolerance,pass/);
+    expect(read('out/validation/report.html')).toContain('3DEC');
+
+    const again = await run('validate --quick');
+    expect(again.status).toBe(0);
+    expect(again.stdout).toContain(`${first.runs} runs, ${first.runs} of them from the store`);
+  }, 900_000);
+
+  it('fails an engine whose settings are poor', async () => {
+    const { status, stdout } = await workspace().run(
+      'validate free-rocking --quick --engine rapier --set solver.step=0.05',
+    );
+    expect(status).toBe(1);
+    expect(stdout).toMatch(/MISS[^]*FAILED/);
+  });
+
+  it.each([
+    ['validate wall', /Did you mean "walls"/],
+    ['validate pena --set frequency=2', /pena sets frequency itself/],
+  ])('refuses %s', async (line, message) => {
+    expect(await workspace().run(line)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  });
+});
