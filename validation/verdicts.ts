@@ -12,7 +12,7 @@ interface Verdict {
   readonly cause?: string;
 }
 
-export interface CaseRow extends Omit<CaseCheck, 'excuse'>, Verdict {
+export interface CaseRow extends CaseCheck, Verdict {
   readonly suite: string;
   /** The run's own health checks, which are empty when it passes them. */
   readonly warnings: readonly string[];
@@ -52,7 +52,7 @@ function verdictOf(
 
 export function judgeCheck(
   suite: string,
-  { excuse, case: name, engine, ...check }: CaseCheck,
+  { case: name, engine, ...check }: CaseCheck,
   warnings: readonly string[],
   known: readonly KnownMiss[],
 ): CaseRow {
@@ -60,8 +60,8 @@ export function judgeCheck(
   if (check.tolerance === null) return { ...row, pass: null, status: 'shown', warnings };
   const error = errorOf(check);
   const verdict = verdictOf(error <= check.tolerance, row, known, (worst) => error <= worst);
-  const isExcused = verdict.status === 'miss' && excuse;
-  return { ...row, ...verdict, ...(isExcused && { status: 'known miss', cause: excuse }), warnings };
+  const isExcused = verdict.status === 'miss' && check.excuse;
+  return { ...row, ...verdict, ...(isExcused && { status: 'known miss', cause: check.excuse }), warnings };
 }
 
 /** A sample of a suite shows its figures, and is not held to them. */

@@ -1,4 +1,5 @@
 import type { Block } from '../../model/block.js';
+import { seededRandom } from '../../model/random.js';
 import { byAxis, type Vec3 } from '../../model/vector.js';
 import { cellKey, range, type Unit } from './bond.js';
 
@@ -29,15 +30,4 @@ export function cutBlocks(units: readonly Unit[], { cell, height, gap, scatter, 
     const turned = (v: Vec3): Vec3 => byAxis((i) => Number(v[along === 'y' && i < 2 ? 1 - i : i].toPrecision(12)));
     return { name, box: turned(size), at: turned(centre), material };
   });
-}
-
-/** Even draws from 0 to 1: a counter, scrambled by the finaliser of MurmurHash3. */
-function seededRandom(seed: number): () => number {
-  const scramble = (bits: number): number => {
-    bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
-    bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
-    return (bits ^ (bits >>> 16)) >>> 0;
-  };
-  let counter = scramble(seed);
-  return () => scramble((counter = (counter + 0x9e3779b9) >>> 0)) / 2 ** 32;
 }

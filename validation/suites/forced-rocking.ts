@@ -1,8 +1,7 @@
 import { buildScene } from '../../model/build-scene.js';
-import type { Experiment } from '../../model/experiment.js';
 import { GRAVITY } from '../../model/quantities.js';
 import { findPlanarRocking } from '../../theory/rocking-problem.js';
-import { solveRocking } from '../../theory/rocking.js';
+import { solveRocking, type RockingProblem } from '../../theory/rocking.js';
 import { firstPeak } from '../metrics.js';
 import { largest, mustEqual, ofMeasure, percentEqual, percentError, referenceOf } from '../suite.js';
 import type { Case, Check, Evidence, Suite, Target } from '../suite.js';
@@ -13,22 +12,32 @@ const OVERTURNED = 75;
 /** The shaking is scaled by these to see whether the equation's own outcome is firm. */
 const NUDGES = [0.99, 0.995, 1.005, 1.01];
 
+const LIFTS_OFF = 'The equation holds the block down, where a real one leaves its base.';
+const MARGINAL = "The equation's own outcome changes within 1 % of this amplitude.";
+
 function judgeShaking(evidence: Evidence): Check[] {
-  const overturns = referenceOf(evidence, 'collapsed', 'theory').value;
-  const { measures, experiment } = evidence.result;
-  const outcome = mustEqual('collapsed', measures.collapsed, overturns);
-  const isMarginal = measures.collapsed !== overturns && nudgedOutcomes(experiment).includes(measures.collapsed);
-  const excuse = "The equation's own outcome changes within 1 % of this amplitude.";
-  const checks = [isMarginal ? { ...outcome, excuse } : outcome];
   const { run, theory } = rockingCurves(evidence);
+  const { measures, experiment } = evidence.result;
+  const { problem } = findPlanarRocking(experiment, buildScene(experiment))!;
+  const liftsOffBy = (duration: number): boolean => solveRocking({ ...problem, duration }).frictionNeeded === Infinity;
+  const outcome = mustEqual('collapsed', measures.collapsed, referenceOf(evidence, 'collapsed', 'theory').value);
+  const whyOutcomeDiffers = (): string | undefined =>
+    liftsOffBy(run.times.at(-1)!)
+      ? LIFTS_OFF
+      : nudgedOutcomes(problem).includes(measures.collapsed)
+        ? MARGINAL
+        : undefined;
+  const checks = [outcome.value === outcome.reference ? outcome : { ...outcome, excuse: whyOutcomeDiffers() }];
+
   const reference = firstPeak(theory.values, 0);
   if (reference === 0 || reference > OVERTURNED) return checks;
+  const peakTime = theory.times[theory.values.findIndex((value) => Math.abs(value) === reference)];
   const value = firstPeak(run.values, reference / 10);
-  return [...checks, { measure: 'firstPeak', value, reference, unit: '°', tolerance: 0.03 * reference }];
+  const excuse = liftsOffBy(peakTime) ? LIFTS_OFF : undefined;
+  return [...checks, { measure: 'firstPeak', value, reference, unit: '°', tolerance: 0.03 * reference, excuse }];
 }
 
-function nudgedOutcomes(experiment: Experiment): boolean[] {
-  const { problem } = findPlanarRocking(experiment, buildScene(experiment))!;
+function nudgedOutcomes(problem: RockingProblem): boolean[] {
   const motion = problem.horizontal!;
   return NUDGES.map((factor) => {
     const horizontal = { ...motion, acceleration: (time: number) => factor * motion.acceleration(time) };
@@ -37,8 +46,9 @@ function nudgedOutcomes(experiment: Experiment): boolean[] {
 }
 
 const TOLERANCES = [
-  "The equation's outcome: the block overturns, or it does not. A miss is excused where the equation's own outcome changes within 1 % of the amplitude; it still counts against the share.",
-  "3 % for the first peak, where the block does not overturn in its first swing: no impact has yet magnified an error, so this tests the lift-off and the engine's integration.",
+  "The equation's outcome: the block overturns, or it does not.",
+  "3 % for the first peak, where the block does not overturn in its first swing: no impact has yet magnified an error, so this tests the uplift and the engine's integration.",
+  "A miss counts as known where the equation needs the base to pull on the block, or where its own outcome changes within 1 % of the amplitude. It still counts in the suite's figures.",
 ];
 
 const FIRST_PEAK: Target = {
@@ -46,6 +56,12 @@ const FIRST_PEAK: Target = {
   unit: '%',
   atMost: 3,
   figure: (checks) => largest(ofMeasure(checks, 'firstPeak').map(percentError)),
+};
+
+const SEATED_FIRST_PEAK: Target = {
+  ...FIRST_PEAK,
+  name: 'worst first peak where the block stays on its base',
+  figure: (checks) => FIRST_PEAK.figure(checks.filter(({ excuse }) => !excuse)),
 };
 
 const OUTCOME: Target = {
@@ -72,7 +88,7 @@ export const forcedRocking: Suite = {
         ),
       ),
     ),
-  targets: [{ ...OUTCOME, atLeast: 95 }, FIRST_PEAK],
+  targets: [{ ...OUTCOME, atLeast: 95 }, FIRST_PEAK, SEATED_FIRST_PEAK],
 };
 
 /** Zhang and Makris's block, in 1/s and rad, and their pulse's angular frequency over p. */

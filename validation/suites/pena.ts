@@ -10,7 +10,7 @@ const rocked = (checks: readonly CaseCheck[]): CaseCheck[] => checks.filter(({ r
 export const pena: Suite = {
   summary: "Every cell of Peña's table for specimen 2, against the laboratory",
   tolerances: [
-    '20 % where the block rocked: the table is not smooth to better than that (at 3.3 Hz, 6 mm gave 10 % less than 5 mm, where its neighbours give 10 % more).',
+    '20 % where the block rocked: the table is no smoother than that. At 3.3 Hz, 6 mm gave 1.42°, between 1.57° at 5 mm and 2.03° at 8 mm.',
     `${STILL}° where it did not: a quarter of the least rocking in the table.`,
   ],
   cases: () =>
