@@ -30,7 +30,8 @@ export interface Search<Score> {
 }
 
 /** Shares of the budget. */
-const [START_SHARE, PROBE_SHARE] = [0.3, 0.3];
+const [START_SHARE, PROBE_SHARE, NARROWING_SHARE] = [0.3, 0.3, 0.4];
+const MOST_NARROWINGS = 20;
 /** From the centre, as shares of the range, the most telling first. ±1 reaches the bounds. */
 const PROBES = [-1, 1, -0.06, 0.06, -0.25, 0.25];
 /** A search that has shrunk to this share of the ranges starts again elsewhere. */
@@ -38,7 +39,7 @@ const SETTLED = 3e-4;
 /** Generations without a new trial: so many end a search, and so many more show that none is left. */
 const [IDLE_TO_RESTART, IDLE_TO_END] = [5, 200];
 
-/** Finds the values with the least loss: a space-filling start, then CMA-ES, then probes about the best. */
+/** Finds the values with the least loss: a space-filling start, then CMA-ES, then trials about the best. */
 export async function search<Score extends { readonly loss: number }>(
   { parameters, budget, seed, population = usualPopulation(parameters.length), start }: SearchPlan,
   evaluate: (batch: (readonly number[])[]) => Promise<Score[]>,
@@ -64,8 +65,13 @@ export async function search<Score extends { readonly loss: number }>(
     return batch.map((values) => tried.get(String(values)));
   }
 
-  const probes = PROBES.slice(0, 2 * Math.floor((PROBE_SHARE * budget) / count / 2));
-  const limit = budget - probes.length * count;
+  // With one parameter every trial shows its effect, so only the bounds are probed, and the bracket is narrowed.
+  const probes = PROBES.slice(
+    0,
+    2 * Math.min(Math.floor((PROBE_SHARE * budget) / count / 2), count > 1 ? Infinity : 1),
+  );
+  const narrowings = count > 1 ? 0 : Math.min(Math.floor(NARROWING_SHARE * budget), MOST_NARROWINGS);
+  const limit = budget - probes.length * count - narrowings;
   const startCount = Math.min(limit, Math.max(2 * count + 2, Math.round(START_SHARE * budget)));
   const spread = spreadPoints(startCount - (start ? 1 : 0), count, random).map(valuesOf);
   await tryAll(start ? [start, ...spread] : spread, 'start', limit);
@@ -91,8 +97,26 @@ export async function search<Score extends { readonly loss: number }>(
     probes.map((offset) => centre.values.with(i, valueOf(parameter, centre.point[i] + offset))),
   );
   await tryAll(lines, 'probe', budget);
+  for (let before = 0; count === 1 && tried.size > before;) {
+    before = tried.size;
+    await tryAll(besideBest([...tried.values()]).map(valuesOf), 'search', budget);
+  }
   const trials = [...tried.values()];
-  return { trials, best: bestOf(trials), centre };
+  const best = bestOf(trials);
+  return { trials, best, centre: count > 1 ? centre : best };
+}
+
+/** For one parameter: halfway from the best trials to their neighbours, and the middle of the best. */
+function besideBest(trials: readonly { loss: number; point: Point }[]): Point[] {
+  const { loss } = bestOf(trials);
+  const line = trials.toSorted((a, b) => a.point[0] - b.point[0]);
+  const [first, last] = [
+    line.findIndex((each) => each.loss === loss),
+    line.findLastIndex((each) => each.loss === loss),
+  ];
+  const halfway = (a: number, b: number): Point[] =>
+    line[a] && line[b] ? [[(line[a].point[0] + line[b].point[0]) / 2]] : [];
+  return [...halfway(first - 1, first), ...halfway(last, last + 1), ...halfway(first, last)];
 }
 
 /** Where several share the least loss, as on a tread of a stepped one, that nearest to their middle. */

@@ -88,7 +88,7 @@ async function fragility(experiment: string, options: FragilityFlags): Promise<v
   using progress = startProgress('fragility');
   const found = await runFragility(study, runner, {
     slots: options.slurm ? (options.tasks ?? DEFAULT_TASKS) : options.jobs,
-    onProgress: (done, runs) => progress.update(done / sets.length, `${done} of ${sets.length} records, ${runs} runs`),
+    onProgress: (share, done) => progress.update(share, `${done} of ${sets.length} records`),
   });
   progress[Symbol.dispose]();
 

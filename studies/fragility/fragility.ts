@@ -47,7 +47,8 @@ export interface Fragility {
 export interface FragilityOptions {
   /** How many runs can go on at once. It changes the time taken, and never the answer. */
   readonly slots: number;
-  onProgress?(finishedRecords: number, runs: number): void;
+  /** `share` is a guess, for no one knows how far a record has yet to climb. */
+  onProgress?(share: number, finishedRecords: number): void;
 }
 
 const KEPT_OF_LOADING = ['tail', 'settle'];
@@ -102,6 +103,7 @@ export async function runFragility(
   const climbOf = (record: number): Climb => climb(ladder, (intensity) => known[record].get(intensity)?.verdict);
   const durations = sets.map((set) => shakeDuration(requestAt(study, set, 1).experiment.loading as ShakeLoading));
   let open = [...sets.keys()].sort((a, b) => durations[b] - durations[a]);
+  const left = sets.map((_, record) => runsLeft(climbOf(record)));
   let runs = 0;
   while (open.length > 0) {
     const ahead = Math.min(Math.ceil(slots / open.length), MOST_RUNS_AHEAD);
@@ -113,7 +115,8 @@ export async function runFragility(
     for await (const outcome of runner.stream(requests())) {
       const { record, intensity } = outcome.request;
       known[record].set(intensity, shakingOf(outcome, sets[record], measure, intensity));
-      onProgress?.(sets.length - open.length, ++runs);
+      left[record] = runsLeft(climbOf(record));
+      onProgress?.(++runs / left.reduce((sum, each) => sum + each, runs), left.filter((each) => each === 0).length);
     }
     open = open.filter((record) => climbOf(record).wanted.length > 0);
   }
@@ -135,6 +138,9 @@ export async function runFragility(
     );
   return { records, fits: { pga: fitBy('pga'), pgv: fitBy('pgv') } };
 }
+
+/** Half of the steps that are left, and the usual few to refine the last. */
+const runsLeft = ({ wanted, collapsed }: Climb): number => wanted.length && wanted.length / 2 + (collapsed ? 1 : 4);
 
 function shakingOf(
   { result, failure }: Outcome,

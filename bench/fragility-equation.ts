@@ -1,0 +1,47 @@
+// Repeats a fragility study on the rocking equation, and prints it beside the engine's.
+// node dist/bench/fragility-equation.js OUT/fragility.json EXPERIMENT RECORDS…
+import { readFileSync } from 'node:fs';
+import { formatNumber, formatTable } from '../cli/table.js';
+import { buildScene } from '../model/build-scene.js';
+import { prepareFragility, requestAt } from '../studies/fragility/fragility.js';
+import { climb } from '../studies/fragility/ladder.js';
+import { loadRecordSets } from '../studies/fragility/load-records.js';
+import { fitLognormal } from '../studies/fragility/lognormal.js';
+import { openExperiment } from '../studies/source.js';
+import { findPlanarRocking } from '../theory/rocking-problem.js';
+import { solveRocking } from '../theory/rocking.js';
+
+const [resultFile, experimentFile, ...recordFiles] = process.argv.slice(2);
+const { engine, ladder, records, fits, measure } = JSON.parse(readFileSync(resultFile, 'utf8'));
+if (measure !== 'pga') throw new Error('Give a study by peak acceleration.');
+const sets = await loadRecordSets(recordFiles, {}, console.error);
+const { study } = await prepareFragility(await openExperiment(experimentFile), {}, { sets, measure, ladder });
+
+const climbs = sets.map((set) =>
+  climb(ladder, (intensity) => {
+    const { experiment } = requestAt(study, set, intensity);
+    const rocking = findPlanarRocking(experiment, buildScene(experiment));
+    if (!rocking) throw new Error('The rocking equation describes only one block that is shaken in one plane.');
+    return solveRocking(rocking.problem).overturned ? 'collapses' : 'stands';
+  }),
+);
+const fit = fitLognormal(
+  climbs.flatMap(({ collapsed }) => collapsed ?? []),
+  climbs.flatMap(({ collapsed, stood }) => (collapsed ? [] : (stood ?? []))),
+);
+const rows = [
+  ...sets.map(({ name }, i) => [name, records[i].collapsePga, climbs[i].collapsed]),
+  ['median', fits.pga.median, fit.median],
+  ['dispersion', fits.pga.dispersion, fit.dispersion],
+];
+console.log(
+  formatTable(
+    ['PGA at collapse, m/s²', engine.name, 'equation', 'difference'],
+    rows.map(([name, run, theory]) => [
+      name,
+      run,
+      theory,
+      run && theory && `${formatNumber(100 * (run / theory - 1), 2)} %`,
+    ]),
+  ),
+);
