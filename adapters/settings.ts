@@ -32,4 +32,5 @@ const FEW_BLOCKS = 8;
  * How much of the fine step that times an impact a scene gets, from 0 to 1. A slow loading needs none of it. In a crowd
  * of blocks no single impact decides, so the share falls in a way that keeps the cost the same.
  */
-export const impactShare = ({ dynamic, freeBlocks }: SceneScale): number => (dynamic ? Math.min(1, FEW_BLOCKS / freeBlocks) : 0);
+export const impactShare = ({ dynamic, freeBlocks }: SceneScale): number =>
+  dynamic ? Math.min(1, FEW_BLOCKS / freeBlocks) : 0;

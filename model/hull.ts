@@ -1,4 +1,4 @@
-import quickhull from 'quickhull3d/dist/quickhull3d.js';
+import { QuickHull } from 'quickhull3d/dist/quickhull3d.js';
 import { boundsOf, sizeOf } from './bounds.js';
 import { areaVector } from './polygon.js';
 import { polyhedronOf, type Polyhedron } from './polyhedron.js';
@@ -19,7 +19,7 @@ export function convexHull(points: readonly Vec3[]): Polyhedron | undefined {
   const diagonal = length(sizeOf(boundsOf(points)));
   // The library's tolerances suit coordinates near 1.
   const local = points.map((point) => scale(subtract(point, points[0]), 1 / diagonal));
-  const loops = mergeCoplanar(local, quickhull(local.map((point) => [...point])));
+  const loops = mergeCoplanar(local, hullTriangles(local));
 
   // A point inside an edge belongs to two faces only, and is no corner.
   const facesAt = new Map<number, number>();
@@ -33,6 +33,17 @@ export function convexHull(points: readonly Vec3[]): Polyhedron | undefined {
     used.map((i) => points[i]),
     kept.map((loop) => loop.map((i) => renumbered.get(i)!)),
   );
+}
+
+/** The library's own tolerance is as small as the rounding of a cut face, and it then loses faces of the hull. */
+const IN_PLANE = 1e-10;
+
+/** The hull of points that lie within about 1 of the origin. */
+export function hullTriangles(points: readonly Vec3[]): Triangle[] {
+  const hull = new QuickHull(points.map((point) => [...point]));
+  Object.defineProperty(hull, 'tolerance', { get: () => IN_PLANE, set() {} });
+  hull.build();
+  return hull.collectFaces(false);
 }
 
 export function isFlat(points: readonly Vec3[]): boolean {

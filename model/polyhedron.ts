@@ -117,3 +117,9 @@ export function asBox(solid: Polyhedron): { size: Vec3; x: Vec3; z: Vec3 } | und
   const axes = [x, cross(z, x), z];
   return { size: byAxis((axis) => span(solid, axes[axis]).reduce((from, to) => to - from)), x, z };
 }
+
+/** From the middle of a solid's vertices to its nearest face. */
+export function innerRadius({ vertices, faces }: Polyhedron): number {
+  const middle = mean(vertices);
+  return Math.min(...faces.map(({ normal, offset }) => offset - dot(normal, middle)));
+}

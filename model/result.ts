@@ -38,7 +38,7 @@ export interface Measures {
 }
 
 export interface HealthCheck {
-  readonly name: 'drift' | 'creep' | 'penetration' | 'energy' | 'reaction' | 'ground' | 'undecided';
+  readonly name: 'drift' | 'creep' | 'penetration' | 'energy' | 'reaction' | 'ground' | 'undecided' | 'coarse';
   /** Null where the run gave no chance to measure it. */
   readonly value: number | null;
   readonly limit: number;

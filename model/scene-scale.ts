@@ -3,7 +3,8 @@ import { boundsOf, sizeOf } from './bounds.js';
 import type { Experiment } from './experiment.js';
 import { shakeMotions } from './motion.js';
 import { GRAVITY } from './quantities.js';
-import { GROUND, type BodyId, type Joint, type Scene } from './scene.js';
+import { GROUND, type Body, type BodyId, type Joint, type Scene } from './scene.js';
+import { cross, length, normalize, subtract, type Vec3 } from './vector.js';
 
 /** All that an engine's default settings may depend on. */
 export interface SceneScale {
@@ -20,6 +21,10 @@ export interface SceneScale {
   readonly stackDepth: number;
   /** Whether blocks bridge others, and so twist their joints. */
   readonly interlocked: boolean;
+  /** Whether a drive pushes a block off its centre, which twists its joint too. */
+  readonly pushedOffCentre: boolean;
+  /** Whether any shape is other than a box or a sphere. */
+  readonly hasHulls: boolean;
   /** Whether the loading throws blocks about, or only brings them slowly to collapse. */
   readonly dynamic: boolean;
   /** The longest step that still follows the loading and the springs, s. */
@@ -49,9 +54,22 @@ export function sceneScale(scene: Scene, experiment: Experiment): SceneScale {
     gravity: scene.gravity || GRAVITY,
     stackDepth: stackDepth(scene, supports),
     interlocked: bridging >= Math.max(2, free.length / 5),
+    pushedOffCentre: isPushedOffCentre(scene, experiment),
+    hasHulls: scene.bodies.some(({ shapes }) => shapes.some((shape) => shape.kind === 'hull' || shape.kind === 'mesh')),
     dynamic: kind === 'shake' || kind === 'rest',
     longestStep: longestStep(scene, experiment),
   };
+}
+
+function isPushedOffCentre({ bodies }: Scene, { loading }: Experiment): boolean {
+  if (loading.kind !== 'push') return false;
+  const free = bodies.filter(({ motion }) => motion === 'free');
+  return loading.drive.some(({ block, velocity }) => {
+    const { position } = bodies.find(({ name }) => name === block)!.pose;
+    const away = (body: Body): Vec3 => subtract(body.pose.position, position);
+    const nearest = free.reduce((best, body) => (length(away(body)) < length(away(best)) ? body : best));
+    return Math.abs(cross(away(nearest), normalize(velocity))[2]) > 0.1 * thicknessOf(nearest);
+  });
 }
 
 interface Support {

@@ -13,6 +13,7 @@ const CHECK_NAMES: Record<HealthCheck['name'], string> = {
   reaction: 'Ground reaction against weight',
   ground: 'Lost through the ground or off it',
   undecided: 'Speed at the last stable angle',
+  coarse: 'Substep over the draft preset’s, in a fall at rest',
 };
 const SETTING_UNITS: Record<string, string> = { step: 's', margin: 'm' };
 

@@ -52,6 +52,12 @@ function rulesFor({ scale, restSpeed }: Setup): Record<HealthCheck['name'], Rule
       unit: 'blocks',
       warning: (value) => `${value} of the blocks went through the ground or over its edge. Use a shorter solver.step.`,
     },
+    coarse: {
+      limit: 1,
+      unit: '',
+      warning: (value) =>
+        `The structure fell under its own weight, at a substep ${rounded(value)} times that of --preset draft. The step may be what felled it. ${FINER}`,
+    },
     undecided: {
       limit: restSpeed,
       unit: 'm/s',

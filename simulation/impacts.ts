@@ -20,7 +20,8 @@ export class ImpactFinder {
     const { peak, last, impactTimes, peakRotations } = this;
     const size = Math.sqrt(x * x + y * y);
     const along = peak.size ? (x * peak.x + y * peak.y) / peak.size : size;
-    if (peak.size > LEAST_SWING && along < UPRIGHT) {
+    // The axis of a block that lies on its back flips from side to side, which is no passing.
+    if (peak.size > LEAST_SWING && along < UPRIGHT && size < Math.PI / 2) {
       if (impactTimes.length === MOST_IMPACTS) return;
       // The impact changes the rate within the step, so the rate before it gives the time.
       const interval = time - last.time;

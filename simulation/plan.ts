@@ -3,9 +3,8 @@ import { checkOverlaps } from '../model/build-scene.js';
 import { InputError } from '../model/errors.js';
 import type { Experiment } from '../model/experiment.js';
 import { shakeDuration } from '../model/motion.js';
-import type { Polyhedron } from '../model/polyhedron.js';
+import { innerRadius } from '../model/polyhedron.js';
 import type { SolverSettings } from '../model/result.js';
-import { dot, mean } from '../model/vector.js';
 import { CollapseJudge } from './collapse.js';
 import { Forces } from './forces.js';
 import { settleTime } from './loadings/settle.js';
@@ -18,7 +17,7 @@ const MOST_WORK = 2.5e11;
 const STEP_OVERHEAD = 10;
 /** In beats, over all of its holds. */
 const TYPICAL_TILT_SEARCH = 30;
-/** Of the distance from a shape's middle to its nearest face. */
+/** Of a shape's inner radius. */
 const LARGEST_MARGIN = 0.9;
 
 const NEEDS: Partial<Record<Feature, (experiment: Experiment) => boolean>> = {
@@ -55,7 +54,7 @@ export function planRun(
   new CollapseJudge(stage);
   new Forces(stage);
   const settings = engine.resolveSettings(preset, stage.scale, overrides);
-  checkMargin(stage, settings.margin);
+  if (settings.margin > engine.resolveSettings(preset, stage.scale, {}).margin) checkMargin(stage, settings.margin);
 
   const duration = settleTime(stage) + durationOf(stage);
   const steps = duration / settings.step;
@@ -75,7 +74,6 @@ function durationOf({ experiment: { loading }, beat }: Stage): number {
 }
 
 function checkMargin({ scene }: Stage, margin: number): void {
-  if (margin === 0) return;
   for (const { name, shapes } of scene.bodies) {
     for (const { solid } of shapes) {
       const largest = LARGEST_MARGIN * innerRadius(solid);
@@ -85,9 +83,4 @@ function checkMargin({ scene }: Stage, margin: number): void {
       );
     }
   }
-}
-
-function innerRadius({ vertices, faces }: Polyhedron): number {
-  const middle = mean(vertices);
-  return Math.min(...faces.map(({ normal, offset }) => offset - dot(normal, middle)));
 }

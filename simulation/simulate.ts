@@ -13,7 +13,7 @@ import { rampProgram } from './loadings/tilt-ramp.js';
 import { runTilt, type HoldWorkers } from './loadings/tilt.js';
 import { runProgram } from './loadings/timed.js';
 import { Rig } from './rig.js';
-import { stageOf } from './stage.js';
+import { stageOf, startsAtRest, type Setup } from './stage.js';
 
 export type { HoldWorkers };
 
@@ -64,12 +64,23 @@ export async function simulate(
         fallenMassShare,
         fallen,
       },
-      health: judgeHealth(setup, vitals, tally, divergence),
+      health: judgeHealth(setup, { ...vitals, coarse: coarseness(setup, engine, measures) }, tally, divergence),
       cost: { steps, cpuSeconds, wallSeconds },
       experiment,
     },
     history,
   };
+}
+
+function coarseness(
+  setup: Setup,
+  engine: Engine,
+  { collapsed, firstCollapseAngle }: Outcome['measures'],
+): number | undefined {
+  const fellUnloaded = collapsed && (setup.experiment.loading.kind === 'rest' || firstCollapseAngle === 0);
+  if (!fellUnloaded || !startsAtRest(setup)) return undefined;
+  const substep = ({ step, substeps }: SolverSettings): number => step / substeps;
+  return substep(setup.settings) / substep(engine.resolveSettings('draft', setup.scale, {}));
 }
 
 function load(rig: Rig, { observers = [], onProgress, signal, holds }: SimulateOptions): Promise<Outcome> {

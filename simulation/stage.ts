@@ -44,7 +44,10 @@ function buildStage(experiment: Experiment): Stage {
   const base = scene.ground ? 0 : scene.bounds.min[2];
   const free = scene.bodies.flatMap(({ motion }, id) => (motion === 'free' ? id : []));
   const lowest = free.reduce((least, id) => Math.min(least, scene.bodies[id].pose.position[2]), Infinity);
-  const height = Math.max(scale.blockSize, Math.min(scene.bounds.max[2] - base, scale.extent, 2 * (scene.bounds.max[2] - lowest)));
+  const height = Math.max(
+    scale.blockSize,
+    Math.min(scene.bounds.max[2] - base, scale.extent, 2 * (scene.bounds.max[2] - lowest)),
+  );
   return {
     experiment,
     scene,

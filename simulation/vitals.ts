@@ -19,6 +19,8 @@ export interface Vitals {
   ground?: number;
   /** How fast a structure still moved when the longest hold of a tilt ran out, m/s. */
   undecided?: number;
+  /** For a structure that fell under its weight alone: the substep over that of the engine's `draft`. */
+  coarse?: number;
 }
 
 /** Watches the last stretch of a time under gravity alone. */
@@ -31,7 +33,10 @@ export class RestWatch {
   private readonly stepsBetweenReactions: number;
   private stepsLeft: number;
 
-  constructor(private readonly rig: Rig, steps: number) {
+  constructor(
+    private readonly rig: Rig,
+    steps: number,
+  ) {
     this.stepsLeft = steps;
     const samples = Math.min(MOST_REACTIONS, Math.ceil(BLOCKS_OVER_ALL_REACTIONS / rig.setup.free.length));
     this.stepsBetweenReactions = Math.ceil(steps / samples);
@@ -41,7 +46,8 @@ export class RestWatch {
 
   afterStep(): void {
     this.peakKinetic = Math.max(this.peakKinetic, this.rig.survey.kinetic);
-    if (--this.stepsLeft % this.stepsBetweenReactions === 0 && this.isStill) this.reactions.push(reactionShare(this.rig));
+    if (--this.stepsLeft % this.stepsBetweenReactions === 0 && this.isStill)
+      this.reactions.push(reactionShare(this.rig));
   }
 
   private get isStill(): boolean {

@@ -54,4 +54,3 @@ function pairSetter({ bodies, ground, friction, materials }: Scene): PairSetter 
     if (isClosing && heap[point + POINT.distance] > 0) heap[point + POINT.distance] = APART;
   };
 }
-

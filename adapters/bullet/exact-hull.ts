@@ -30,7 +30,9 @@ export function makeExact(ammo: Ammo, hull: Types.btConvexHullShape, solid: Poly
   );
 
   const outlines = solid.faces.map((face) =>
-    trimPolygon(cornersOf(solid, face), face.normal, trim).map((corner) => scale(addScaled(corner, face.normal, skin), lengthScale)),
+    trimPolygon(cornersOf(solid, face), face.normal, trim).map((corner) =>
+      scale(addScaled(corner, face.normal, skin), lengthScale),
+    ),
   );
   writeVectors(ammo, polyhedron + POLYHEDRON.vertices, outlines.flat());
   writeVectors(ammo, polyhedron + POLYHEDRON.uniqueEdges, options.edgeContacts ? edgeDirections(solid) : []);

@@ -25,10 +25,12 @@ export function withFootings(scene: Scene, rim: number): Scene {
   for (const joint of scene.joints.filter(({ corners }) => corners.length > MOST_POINTS)) {
     const sides = [1, 0].filter((side) => joint.bodies[side] !== GROUND).map((side) => sideOf(scene, joint, side));
     const { id, body, material, outline, inward, covered } = sides.find((side) => side.covered) ?? sides[0];
-    const corners = trimPolygon(outline, inward, rim);
+    const corners = trimPolygon(outline, inward, joint.bodies[0] === GROUND ? 0 : rim);
     const count = Math.min(MOST_FOOTINGS, Math.ceil(corners.length / MOST_POINTS));
     for (let i = 0; i < count; i++) {
-      const base = [0, 1, 2, 3].map((k) => corners[Math.floor(((i + k * count) * corners.length) / (MOST_POINTS * count))]);
+      const base = [0, 1, 2, 3].map(
+        (k) => corners[Math.floor(((i + k * count) * corners.length) / (MOST_POINTS * count))],
+      );
       const solid = convexHull([...base, addScaled(mean(base), inward, HEIGHT_SHARE * thicknessOf(body))]);
       if (solid) shapes[id].push({ kind: 'hull', solid, material });
     }
@@ -56,14 +58,25 @@ function sideOf({ bodies }: Scene, joint: Joint, side: number): Side {
   const inward = rotate(toBody.rotation, scale(joint.normal, side ? 1 : -1));
   // A joint between two blocks lies halfway across their gap.
   const toFace = joint.bodies[0] === GROUND ? 0 : joint.gap / 2;
-  const outline = (side ? joint.corners : joint.corners.toReversed()).map((corner) => addScaled(transform(toBody, corner), inward, toFace));
+  const outline = (side ? joint.corners : joint.corners.toReversed()).map((corner) =>
+    addScaled(transform(toBody, corner), inward, toFace),
+  );
   const isCovered = ({ solid }: Shape, face: Face): boolean =>
     dot(face.normal, inward) < -0.999 &&
     Math.abs(dot(face.normal, outline[0]) - face.offset) < 1e-3 * thicknessOf(body) &&
     Math.abs(joint.area / length(areaVector(cornersOf(solid, face))) - 1) < 1 - WHOLE_FACE;
-  const faces = body.shapes.map((shape) => (shape.kind === 'hull' ? shape.solid.faces.findIndex((face) => isCovered(shape, face)) : -1));
+  const faces = body.shapes.map((shape) =>
+    shape.kind === 'hull' ? shape.solid.faces.findIndex((face) => isCovered(shape, face)) : -1,
+  );
   const shape = faces.findIndex((face) => face >= 0);
-  return { id, body, material: joint.materials[side], inward, outline, ...(shape >= 0 && { covered: { shape, face: faces[shape] } }) };
+  return {
+    id,
+    body,
+    material: joint.materials[side],
+    inward,
+    outline,
+    ...(shape >= 0 && { covered: { shape, face: faces[shape] } }),
+  };
 }
 
 function steppedBack(shape: Shape, index: number, by: number): Shape {

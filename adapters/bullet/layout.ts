@@ -3,7 +3,15 @@
 
 export const GLOBAL = { contactBreakingThreshold: 6846, endOfHeap: 6856 } as const;
 
-export const SOLVER = { iterations: 5, erp: 8, splitErp: 9, splitThreshold: 12, warmStarting: 15, mode: 16, largestGyroscopicTorque: 19 } as const;
+export const SOLVER = {
+  iterations: 5,
+  erp: 8,
+  splitErp: 9,
+  splitThreshold: 12,
+  warmStarting: 15,
+  mode: 16,
+  largestGyroscopicTorque: 19,
+} as const;
 export const SOLVER_MODE = { stock: 260, twoDirections: 16, keptDirections: 32 } as const;
 
 /** `basis` is three rows of four words. */

@@ -11,7 +11,13 @@ const NEAR_LIMIT = 0.9;
  * cone, so that it is a valid warm start. The axis's angle lives in the point's user data, the only field that outlasts
  * a point's replacement. It runs for every contact point in every substep, and so makes no arrays.
  */
-export function turnFriction(heap: Float32Array, point: number, bodyA: number, bodyB: number, speedGainedInSubstep: number): void {
+export function turnFriction(
+  heap: Float32Array,
+  point: number,
+  bodyA: number,
+  bodyB: number,
+  speedGainedInSubstep: number,
+): void {
   const nx = heap[point + POINT.normalOnB];
   const ny = heap[point + POINT.normalOnB + 1];
   const nz = heap[point + POINT.normalOnB + 2];

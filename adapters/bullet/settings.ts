@@ -31,6 +31,11 @@ export const ownSettings = z.strictObject({
     'how far the rims of touching faces are set apart; faces that share an edge lose contact points',
   ),
   exactHulls: z.boolean().describe('collide hulls face against face, on their exact corners'),
+  edgeContacts: z
+    .boolean()
+    .describe(
+      'with exactHulls, also test edge against edge: better in debris, but slow, and it puts false points in joints',
+    ),
   footings: z.boolean().describe('carry a joint of more than four corners on several sets of four'),
   boxDetector: z.boolean().describe('where every hull is a box, use the quicker box detector'),
 });
@@ -61,6 +66,7 @@ function stock({ blockSize }: SceneScale): BulletSettings {
       skin: 0,
       stagger: 0,
       exactHulls: false,
+      edgeContacts: true,
       footings: false,
       boxDetector: false,
     },
@@ -93,6 +99,7 @@ function fromScene(scale: SceneScale, refinement: number): BulletSettings {
       skin: tidy((interlocked ? 7e-4 : 1e-4) * blockSize),
       stagger: tidy(1.8e-3 * blockSize),
       exactHulls: true,
+      edgeContacts: false,
       footings: true,
       boxDetector: true,
     },

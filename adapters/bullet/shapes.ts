@@ -8,7 +8,7 @@ import { trianglesOf } from '../triangles.js';
 import { makeExact } from './exact-hull.js';
 import type { Ammo } from './module.js';
 import type { BulletSettings } from './settings.js';
-import { boxStaggers, hullStaggers } from './stagger.js';
+import { boxStaggers, hullStaggers } from '../stagger.js';
 
 type BulletShape = Types.btCollisionShape;
 
@@ -128,7 +128,11 @@ export class ShapeMaker {
     this.trim = Math.max(this.trim, stagger);
     // Face clipping ignores the margin, so it comes off each face's rim, as the rounding of its edges would.
     // A fixed body's edges give false contacts under a chamfer.
-    makeExact(this.ammo, hull, solid, { ...bullet, trim: stagger + margin, edgeContacts: isFree });
+    makeExact(this.ammo, hull, solid, {
+      ...bullet,
+      trim: stagger + margin,
+      edgeContacts: isFree && bullet.edgeContacts,
+    });
     return hull;
   }
 

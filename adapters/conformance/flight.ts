@@ -32,13 +32,21 @@ const unevenHull: ConformanceCheck = {
     const across = rotate(fromEulerDegrees(turned), normalize([1, -1, 0]));
     const mass = STONE.density / 6;
     const findings = [];
-    for (const [axis, share] of [[diagonal, 1 / 10], [across, 1 / 16]] as const) {
+    for (const [axis, share] of [
+      [diagonal, 1 / 10],
+      [across, 1 / 16],
+    ] as const) {
       using trial = await startTrial(engine, weightless([{ hull: CORNER, rotate: turned }]));
       trial.world.setForce(0, [100, 0, 0], scale(axis, 10));
       const time = trial.run(0.2);
       findings.push(
         within('mass, kg', (100 * time) / trial.state[VELOCITY], mass, 1e-3 * mass),
-        within('inertia over mass, m²', (10 * time) / dot(vectorIn(trial.state, 0, SPIN), axis) / mass, share, 1e-3 * share),
+        within(
+          'inertia over mass, m²',
+          (10 * time) / dot(vectorIn(trial.state, 0, SPIN), axis) / mass,
+          share,
+          1e-3 * share,
+        ),
       );
     }
     return findings;
@@ -56,7 +64,10 @@ const tumbling: ConformanceCheck = {
     trial.run(2);
     const { rotation } = poseIn(trial.state, 0);
     const spin = rotate(inverse(rotation), vectorIn(trial.state, 0, SPIN));
-    const momentum = rotate(rotation, byAxis((axis) => trial.scene.bodies[0].inertia[axis] * spin[axis]));
+    const momentum = rotate(
+      rotation,
+      byAxis((axis) => trial.scene.bodies[0].inertia[axis] * spin[axis]),
+    );
     return [within('share lost or turned', length(subtract(momentum, given)) / length(given), 0, 0.01)];
   },
 };
@@ -91,7 +102,9 @@ const locks: ConformanceCheck = {
     trial.world.setForce(0, [6, 6, 0], [1, 0, 1]);
     const time = trial.run(0.1);
     const rates = [VELOCITY, VELOCITY + 1, SPIN, SPIN + 2].map((field) => trial.state[field] / time);
-    return ['along x', 'along y', 'about x', 'about z'].map((what, i) => within(`acceleration ${what}`, rates[i], 1 - (i % 2), 1e-3));
+    return ['along x', 'along y', 'about x', 'about z'].map((what, i) =>
+      within(`acceleration ${what}`, rates[i], 1 - (i % 2), 1e-3),
+    );
   },
 };
 

@@ -5,16 +5,20 @@ import type { Engine, SolverOverrides } from '../engine.js';
 import { commonSettings } from '../settings.js';
 import { holds, standing, startTrial, STONE, within, type ConformanceCheck, type Specimen } from './trial.js';
 
-const hexagon = (z: number): Vec3[] => [0, 1, 2, 3, 4, 5].map((i) => [0.2 * Math.cos((i * Math.PI) / 3), 0.2 * Math.sin((i * Math.PI) / 3), z]);
+const hexagon = (z: number): Vec3[] =>
+  [0, 1, 2, 3, 4, 5].map((i) => [0.2 * Math.cos((i * Math.PI) / 3), 0.2 * Math.sin((i * Math.PI) / 3), z]);
 const BRICK: Vec3 = [0.4, 0.3, 0.2];
 
 /** A fast, tumbling brick strikes a stack: of boxes, and with a drum on top. */
-const CRASHES: Specimen[] = [[], [{ hull: [...hexagon(0.4), ...hexagon(0.6)], at: [0.3, 0, 0] as const, material: 'stone' }]].map((drum) => ({
+const CRASHES: Specimen[] = [
+  [],
+  [{ hull: [...hexagon(0.4), ...hexagon(0.6)], at: [0.3, 0, 0] as const, material: 'stone' }],
+].map((drum) => ({
   materials: { stone: STONE, timber: { density: 900, friction: 0.3 } },
   blocks: [
     { ...standing([1.2, 0.6, 0.2]), material: 'stone' },
     { ...standing([1.2, 0.6, 0.2], 0.2), material: 'timber' },
-    { box: BRICK, at: [-0.4, 0.1, 0.9], rotate: [20, 30, 10], velocity: [1, 0.5, -12], material: 'stone' },
+    { box: BRICK, at: [-0.4, 0.1, 0.9], rotate: [20, 30, 10], velocity: [1, 0.5, -60], material: 'stone' },
     ...drum,
   ],
 }));
@@ -81,14 +85,21 @@ interface Range {
 function alternatives(present: unknown, { type, enum: options, minimum = 0, maximum = Infinity }: Range): unknown[] {
   if (typeof present !== 'number') return (options ?? [true, false]).filter((option) => option !== present);
   const values = present ? [present / 2, 2 * present, present / 1e4, 100 * present] : [0.01];
-  return values.filter((value) => value >= minimum && value <= maximum && (type !== 'integer' || Number.isInteger(value)));
+  return values.filter(
+    (value) => value >= minimum && value <= maximum && (type !== 'integer' || Number.isInteger(value)),
+  );
 }
 
 const everySettingActs: ConformanceCheck = {
   name: 'every setting changes something',
   async run(engine) {
+    // Some settings act only on a body that crosses another within a step.
+    const cases = [
+      ...CRASHES.map((specimen) => ({ specimen, base: {} })),
+      { specimen: { blocks: [CRASHES[0].blocks[2]] }, base: { step: 0.02 } },
+    ];
     const standard: Float64Array[] = [];
-    for (const specimen of CRASHES) standard.push(await crash(engine, specimen));
+    for (const { specimen, base } of cases) standard.push(await crash(engine, specimen, base));
     using trial = await startTrial(engine, CRASHES[0]);
     const findings = [];
     for (const isOwn of [false, true]) {
@@ -98,7 +109,9 @@ const everySettingActs: ConformanceCheck = {
         let acts = false;
         for (const value of alternatives(present[name], range)) {
           const overrides = isOwn ? { [engine.name]: { [name]: value } } : { [name]: value };
-          for (const [i, specimen] of CRASHES.entries()) acts ||= !isSame(standard[i], await crash(engine, specimen, overrides));
+          for (const [i, { specimen, base }] of cases.entries()) {
+            acts ||= !isSame(standard[i], await crash(engine, specimen, { ...base, ...overrides }));
+          }
         }
         findings.push(holds(`${name} acts`, acts));
       }

@@ -7,14 +7,25 @@ import { standing, startTrial, within, type ConformanceCheck } from './trial.js'
 const stack: ConformanceCheck = {
   name: 'a stack stands for a minute, and the ground carries its weight',
   async run(engine) {
-    using trial = await startTrial(engine, { blocks: [0, 1, 2, 3, 4].map((i) => standing([1.2, 0.8, 0.6], 0.6 * i)) });
+    using trial = await startTrial(
+      engine,
+      { blocks: [0, 1, 2, 3, 4].map((i) => standing([1.2, 0.8, 0.6], 0.6 * i)) },
+      {},
+      { dynamic: false },
+    );
     trial.run(60);
     const weight = GRAVITY * trial.scene.bodies.reduce((sum, { mass }) => sum + mass, 0);
     const reaction = trial.world
       .contacts()
       .filter(({ bodies }) => bodies.includes(GROUND))
-      .reduce((sum, { bodies, normal, normalForce }) => sum + (bodies[0] === GROUND ? 1 : -1) * normal[2] * normalForce, 0);
-    return [within('movement of the top, m', length(trial.moved(4)), 0, 3e-4), within('reaction over weight', reaction / weight, 1, 0.005)];
+      .reduce(
+        (sum, { bodies, normal, normalForce }) => sum + (bodies[0] === GROUND ? 1 : -1) * normal[2] * normalForce,
+        0,
+      );
+    return [
+      within('movement of the top, m', length(trial.moved(4)), 0, 3e-4),
+      within('reaction over weight', reaction / weight, 1, 0.005),
+    ];
   },
 };
 

@@ -23,7 +23,12 @@ export interface ConformanceCheck {
   run(engine: Engine): Promise<Finding[]>;
 }
 
-export const within = (what: string, value: number, expected: number, tolerance: number): Finding => ({ what, value, expected, tolerance });
+export const within = (what: string, value: number, expected: number, tolerance: number): Finding => ({
+  what,
+  value,
+  expected,
+  tolerance,
+});
 export const holds = (what: string, isTrue: boolean): Finding => within(what, Number(isTrue), 1, 0);
 
 export const STONE = { density: 2500, friction: 0.6 };
@@ -41,7 +46,12 @@ export interface Trial extends Disposable {
 }
 
 /** A world of a specimen under gravity, with the engine's standard settings. */
-export async function startTrial(engine: Engine, specimen: Specimen, overrides: SolverOverrides = {}, asIf: Partial<SceneScale> = {}): Promise<Trial> {
+export async function startTrial(
+  engine: Engine,
+  specimen: Specimen,
+  overrides: SolverOverrides = {},
+  asIf: Partial<SceneScale> = {},
+): Promise<Trial> {
   const experiment = experimentSchema.parse({ materials: { stone: STONE }, loading: { kind: 'rest' }, ...specimen });
   const scene = buildScene(experiment);
   const settings = engine.resolveSettings('standard', { ...sceneScale(scene, experiment), ...asIf }, overrides);
@@ -68,4 +78,7 @@ export async function startTrial(engine: Engine, specimen: Specimen, overrides: 
   };
 }
 
-export const standing = (size: Vec3, level = 0): { box: Vec3; at: Vec3 } => ({ box: size, at: [0, 0, level + size[2] / 2] });
+export const standing = (size: Vec3, level = 0): { box: Vec3; at: Vec3 } => ({
+  box: size,
+  at: [0, 0, level + size[2] / 2],
+});

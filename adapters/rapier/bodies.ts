@@ -1,9 +1,17 @@
-import type { ColliderDesc, RigidBody, RigidBodyDesc, World } from '@dimforge/rapier3d-simd-compat';
+import type {
+  ActiveCollisionTypes,
+  ColliderDesc,
+  RigidBody,
+  RigidBodyDesc,
+  World,
+} from '@dimforge/rapier3d-simd-compat';
 import { insetSolid } from '../../model/inset.js';
+import { innerRadius } from '../../model/polyhedron.js';
 import { NO_ROTATION, toRotationVector, type Pose } from '../../model/rotation.js';
 import { GROUND, type Body, type BodyId, type Scene, type Shape } from '../../model/scene.js';
 import { byAxis, length, UP, ZERO, type Vec3 } from '../../model/vector.js';
 import { drivenMass } from '../engine.js';
+import { hullStaggers } from '../stagger.js';
 import { trianglesOf } from '../triangles.js';
 import type { Rapier } from './module.js';
 import { withQuadFaces } from './quad-faces.js';
@@ -13,18 +21,25 @@ import { surfacesByMaterial } from './surfaces.js';
 export const toXyz = ([x, y, z]: Vec3): { x: number; y: number; z: number } => ({ x, y, z });
 const toXyzw = ([x, y, z, w]: Pose['rotation']): { x: number; y: number; z: number; w: number } => ({ x, y, z, w });
 
+/** Of a shape's inner radius, so that a sliver keeps a core. */
+const LARGEST_MARGIN = 0.9;
+const NO_COLLISIONS = 0 as ActiveCollisionTypes;
+
 /** Handles outlive a snapshot, and Rapier's objects do not. */
 export interface Handles {
   readonly bodies: number[];
-  /** From a collider's handle. */
-  readonly owners: Map<number, BodyId>;
+  /** By handle. */
+  readonly colliders: Map<number, { body: BodyId; margin: number }>;
+  /** The most by which a stagger widened a margin, m. */
+  readonly trim: number;
 }
 
 export function addBodies(rapier: Rapier, world: World, scene: Scene, settings: RapierSettings): Handles {
-  const { pairFriction } = settings.rapier;
+  const { pairFriction, stagger, quadFaces } = settings.rapier;
   const surfaces = surfacesByMaterial(scene, pairFriction);
   const rule = pairFriction ? rapier.CoefficientCombineRule.Min : rapier.CoefficientCombineRule.Average;
-  const owners = new Map<number, BodyId>();
+  const colliders: Handles['colliders'] = new Map();
+  const staggers = stagger ? hullStaggers(scene, stagger) : [];
   const attach = (id: BodyId, body: RigidBody, collider: ColliderDesc, material: number): void => {
     // Anything but an exact zero at the body's centre makes Rapier work out the principal axes again, and it gets them
     // wrong where two inertias are equal.
@@ -32,8 +47,11 @@ export function addBodies(rapier: Rapier, world: World, scene: Scene, settings: 
     collider.setMassProperties(0, toXyz([-x, -y, -z]), toXyz(ZERO), toXyzw(NO_ROTATION));
     collider.setFrictionCombineRule(rule).setRestitutionCombineRule(rule);
     collider.setRestitution(scene.materials[material].restitution);
+    // A pair meets if either collider allows it, so this keeps driven bodies from all but the free ones.
+    if (id === GROUND || scene.bodies[id].motion !== 'free') collider.setActiveCollisionTypes(NO_COLLISIONS);
     for (const { friction, groups } of surfaces[material]) {
-      owners.set(world.createCollider(collider.setFriction(friction).setCollisionGroups(groups), body).handle, id);
+      const { handle } = world.createCollider(collider.setFriction(friction).setCollisionGroups(groups), body);
+      colliders.set(handle, { body: id, margin: collider.contactSkin });
     }
   };
   if (scene.ground) {
@@ -44,12 +62,17 @@ export function addBodies(rapier: Rapier, world: World, scene: Scene, settings: 
   const bodies = scene.bodies.map((body, id) => {
     const created = world.createRigidBody(describeBody(rapier, body, heavy));
     for (const shape of body.shapes) {
- for (const collider of describeShape(rapier, shape, settings)) attach(id, created, collider, shape.material);
-}
+      const margin = Math.min(
+        settings.margin + (staggers[id] ?? 0) * stagger,
+        LARGEST_MARGIN * innerRadius(shape.solid),
+      );
+      for (const collider of describeShape(rapier, shape, margin, quadFaces))
+        attach(id, created, collider, shape.material);
+    }
     created.recomputeMassPropertiesFromColliders();
     return created.handle;
   });
-  return { bodies, owners };
+  return { bodies, colliders, trim: stagger * staggers.reduce((most, count) => Math.max(most, count), 0) };
 }
 
 function describeBody(
@@ -72,18 +95,21 @@ function describeBody(
 }
 
 /** The margin is a contact skin, around a shape that is that much smaller. */
-function describeShape(rapier: Rapier, shape: Shape, { margin, rapier: own }: RapierSettings): ColliderDesc[] {
+function describeShape(rapier: Rapier, shape: Shape, margin: number, quadFaces: boolean): ColliderDesc[] {
   const { ColliderDesc } = rapier;
-  const centred = (collider: ColliderDesc, { position }: Pose): ColliderDesc[] => [collider.setTranslation(...position).setContactSkin(margin)];
+  const centred = (collider: ColliderDesc, { position }: Pose): ColliderDesc[] => [
+    collider.setTranslation(...position).setContactSkin(margin),
+  ];
   if (shape.kind === 'sphere') return centred(ColliderDesc.ball(shape.radius - margin), shape.pose);
   if (shape.kind === 'box' && length(toRotationVector(shape.pose.rotation)) < 1e-9) {
     return centred(ColliderDesc.cuboid(...byAxis((axis) => shape.size[axis] / 2 - margin)), shape.pose);
   }
-  const core = insetSolid(shape.solid, margin)!;
-  return (shape.kind !== 'mesh' && own.quadFaces ? withQuadFaces(core) : [core]).map((solid) => {
+  const core = insetSolid(shape.solid, margin) ?? shape.solid;
+  return (shape.kind !== 'mesh' && quadFaces ? withQuadFaces(core) : [core]).map((solid) => {
     const vertices = Float32Array.from(solid.vertices.flat());
     const triangles = Uint32Array.from(trianglesOf(solid).flat());
-    const collider = shape.kind === 'mesh' ? ColliderDesc.trimesh(vertices, triangles) : ColliderDesc.convexMesh(vertices, triangles)!;
+    const collider =
+      shape.kind === 'mesh' ? ColliderDesc.trimesh(vertices, triangles) : ColliderDesc.convexMesh(vertices, triangles)!;
     return collider.setContactSkin(margin);
   });
 }

@@ -17,7 +17,12 @@ export function withQuadFaces(rough: Polyhedron): Polyhedron[] {
     .filter(({ corners }) => corners.length > MOST_CORNERS)
     .flatMap((face) => {
       const corners = cornersOf(solid, face);
-      return Array.from({ length: (corners.length - 1) >> 1 }, (_, i) => [corners[i], corners[i + 1], corners.at(-2 - i)!, corners.at(-1 - i)!]);
+      return Array.from({ length: (corners.length - 1) >> 1 }, (_, i) => [
+        corners[i],
+        corners[i + 1],
+        corners.at(-2 - i)!,
+        corners.at(-1 - i)!,
+      ]);
     });
   return [solid, ...strips.flatMap((strip) => convexHull([...strip, middle]) ?? [])];
 }

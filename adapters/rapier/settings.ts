@@ -23,7 +23,12 @@ export const ownSettings = z.strictObject({
   predictionDistance: metresOrZero.describe('how far apart two shapes get contact points'),
   contactReuse: metresOrZero.describe('how far a pair may move before its contact points are found again'),
   speedLimit: z.number().positive().meta({ unit: 'm/s', description: 'Rapier holds every body below this' }),
-  quadFaces: z.boolean().describe('flatten warped faces, and cover a face of more than four corners with strips of four'),
+  quadFaces: z
+    .boolean()
+    .describe('flatten warped faces, and cover a face of more than four corners with strips of four'),
+  stagger: metresOrZero.describe(
+    'how much the margins of touching hulls differ; faces that share an edge lose contact points',
+  ),
   continuous: z.boolean().describe('sweep fast bodies for collisions, which costs time and energy'),
 });
 
@@ -48,6 +53,7 @@ const STOCK: RapierSettings = {
     contactReuse: 0.05,
     speedLimit: 400,
     quadFaces: false,
+    stagger: 0,
     continuous: true,
   },
 };
@@ -70,12 +76,13 @@ function fromScene(scale: SceneScale, refinement: number): RapierSettings {
     substeps: Math.max(2, Math.round((step * substepsPerFall) / fall)),
     iterations: 1,
     erp: 0,
-    margin: 0,
+    // Hulls that touch exactly give Rapier wild normals. A margin keeps their cores apart.
+    margin: scale.hasHulls ? tidy((scale.freeBlocks > 1 ? 1e-3 : 1e-4) * blockSize) : 0,
     rapier: {
       contactFrequency: 0,
       dampingRatio: 10,
       stiffGround: true,
-      frictionModel: interlocked ? 'coulomb' : 'simplified',
+      frictionModel: interlocked || scale.pushedOffCentre ? 'coulomb' : 'simplified',
       pairFriction: true,
       lengthUnit: tidy(0.35 * blockSize),
       // Any shorter, and a wall's contact points come and go, and shake it down at too low an angle.
@@ -83,6 +90,7 @@ function fromScene(scale: SceneScale, refinement: number): RapierSettings {
       contactReuse: tidy((interlocked ? 0.018 : 0.001) * blockSize),
       speedLimit: 1e4,
       quadFaces: true,
+      stagger: scale.hasHulls ? tidy(1e-3 * blockSize) : 0,
       continuous: false,
     },
   };

@@ -18,7 +18,7 @@ export async function createWorld(scene: Scene, settings: RapierSettings): Promi
   };
   return {
     build: BUILD,
-    adjustments: { skin: 0, trim: 0 },
+    adjustments: { skin: 0, trim: handles.trim },
     // `World.step` also looks through every body for ones that the engine added or removed, which ours never are.
     step: () =>
       world.physicsPipeline.step(
@@ -60,7 +60,7 @@ export async function createWorld(scene: Scene, settings: RapierSettings): Promi
         copy(into, at + SPIN, 3);
       }
     },
-    contacts: () => readContacts(world, handles.owners, settings),
+    contacts: () => readContacts(world, handles.colliders, settings),
     save: () => world.takeSnapshot(),
     restore(snapshot) {
       world.free();

@@ -1,5 +1,4 @@
-import quickhull from 'quickhull3d/dist/quickhull3d.js';
-import { convexHull } from '../../model/hull.js';
+import { convexHull, hullTriangles } from '../../model/hull.js';
 import { solidLump } from '../../model/mass.js';
 import { areaVector, clipByPlane } from '../../model/polygon.js';
 import { box, cornersOf, span, type Polyhedron } from '../../model/polyhedron.js';
@@ -23,7 +22,7 @@ export const volumeOf = (solid: Polyhedron): number => solidLump(solid).mass;
 export function hullVolume(points: readonly Vec3[]): number {
   const diagonal = length(sizeOf(boundsOf(points)));
   const local = points.map((point) => scale(subtract(point, points[0]), 1 / diagonal));
-  const faces = quickhull(local.map((point) => [...point]));
+  const faces = hullTriangles(local);
   return (
     diagonal ** 3 * faces.reduce((sum, face) => sum + dot(local[face[0]], areaVector(face.map((i) => local[i]))) / 3, 0)
   );

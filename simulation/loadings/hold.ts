@@ -53,7 +53,8 @@ export async function hold(rig: Rig, task: HoldTask, pause: () => Promise<void>)
   const azimuth = experiment.loading.kind === 'tilt' ? experiment.loading.azimuth : 0;
   const judge = new CollapseJudge(rig.setup);
   const pace = new Pace(rig);
-  const riseSteps = task.angle === task.fromAngle ? 0 : rig.stepsIn(RISE * beat * Math.sqrt(task.angle - task.fromAngle));
+  const riseSteps =
+    task.angle === task.fromAngle ? 0 : rig.stepsIn(RISE * beat * Math.sqrt(task.angle - task.fromAngle));
   const frameSteps = task.frames && rig.stepsIn(Math.max(task.frames.interval, SHORTEST_FRAME_INTERVAL * beat));
   const rows: number[][] = [];
   const frames: KeptFrame[] = [];
@@ -99,7 +100,9 @@ export async function hold(rig: Rig, task: HoldTask, pause: () => Promise<void>)
   } catch (error) {
     if (!(error instanceof Divergence)) throw error;
     const end = { snapshot: task.from.snapshot, state: rig.state.slice(), tally: { ...rig.tally } };
-    return outcome ?? { verdict: 'falls', end, moved: 0, steps: step, rows, frames, vitals: {}, divergence: error.message };
+    return (
+      outcome ?? { verdict: 'falls', end, moved: 0, steps: step, rows, frames, vitals: {}, divergence: error.message }
+    );
   }
 }
 

@@ -19,11 +19,28 @@ export function pushProgram(rig: Rig, { drive, duration }: PushLoading): Program
   const heavy = drivenMass(scene);
   const drives = drive.map(({ block, velocity, rise }) => ({ body: find(block, 'loading.drive'), velocity, rise }));
   /** The time that a drive would have taken to get as far at full speed. */
-  const progress = (time: number, rise: number): number => (time < rise ? (time * time) / (2 * rise) : time - rise / 2);
+  const progress = (time: number, rise: number): number =>
+    time <= 0 ? 0 : time < rise ? (time * time) / (2 * rise) : time - rise / 2;
   const fastest = Math.max(...drives.map(({ velocity }) => length(velocity)));
   const runawaySpeed = Math.max(RUNAWAY_RATIO * fastest, RUNAWAY_SHARE * size.gravity * beat);
   let [force, displacement, peakForce] = [0, 0, 0];
   let lastSlow = { displacement: 0, state: rig.state.slice() };
+  /** Sets each drive's velocity for the step from a time, and returns them. */
+  const steer = (time: number): Vec3[] =>
+    drives.map(({ body, velocity, rise }) => {
+      const [now, next] = [progress(time, rise), progress(time + settings.step, rise)];
+      const lag = subtract(
+        addScaled(scene.bodies[body].pose.position, velocity, now),
+        vectorIn(rig.state, body, POSITION),
+      );
+      const wanted = addScaled(
+        scale(velocity, (next - now) / settings.step),
+        lag,
+        1 / Math.max(CATCH_UP * beat, 2 * settings.step),
+      );
+      rig.world.setVelocity(body, wanted);
+      return wanted;
+    });
   return {
     duration,
     severity: 'down',
@@ -32,21 +49,9 @@ export function pushProgram(rig: Rig, { drive, duration }: PushLoading): Program
       { name: 'push.displacement', unit: 'm' },
       { name: 'push.force', unit: 'N' },
     ],
+    whileSettling: () => steer(-Infinity),
     advance(time) {
-      const velocities = drives.map(({ body, velocity, rise }) => {
-        const [now, next] = [progress(time, rise), progress(time + settings.step, rise)];
-        const lag = subtract(
-          addScaled(scene.bodies[body].pose.position, velocity, now),
-          vectorIn(rig.state, body, POSITION),
-        );
-        const wanted = addScaled(
-          scale(velocity, (next - now) / settings.step),
-          lag,
-          1 / Math.max(CATCH_UP * beat, 2 * settings.step),
-        );
-        rig.world.setVelocity(body, wanted);
-        return wanted;
-      });
+      const velocities = steer(time);
       rig.advance(gravity);
       let total = 0;
       drives.forEach(({ body, velocity }, i) => {

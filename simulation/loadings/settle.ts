@@ -16,7 +16,7 @@ export function settleTime(stage: Stage): number {
 }
 
 /** Raises gravity smoothly, and ends at t = 0. */
-export async function settle(rig: Rig, pause: () => Promise<void>): Promise<Vitals> {
+export async function settle(rig: Rig, pause: () => Promise<void>, beforeStep?: () => void): Promise<Vitals> {
   const { scene, settings } = rig.setup;
   const steps = Math.round(settleTime(rig.setup) / settings.step);
   rig.tally.time = -steps * settings.step;
@@ -24,6 +24,7 @@ export async function settle(rig: Rig, pause: () => Promise<void>): Promise<Vita
   for (let i = 1; i <= steps; i++) {
     const share = smoothStep(i / (RISE_SHARE * steps));
     if (i > (1 - WATCHED_SHARE) * steps) watch ??= new RestWatch(rig, steps - i + 1);
+    beforeStep?.();
     rig.advance([0, 0, -share * scene.gravity], share);
     watch?.afterStep();
     if (rig.isDueToPause) await pause();

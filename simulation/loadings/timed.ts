@@ -18,6 +18,8 @@ export interface Program {
   /** Whether only gravity acts, so that the end of the run can show drift and creep. */
   readonly isRest?: boolean;
   readonly headings: readonly Heading[];
+  /** Called before each step in which gravity rises. */
+  readonly whileSettling?: () => void;
   /** Takes the step from a time. */
   advance(time: number): void;
   /** The values of its columns, now. */
@@ -73,7 +75,7 @@ export async function runProgram(rig: Rig, program: Program, watchers: Watchers)
   }
 
   try {
-    vitals = await settle(rig, pause);
+    vitals = await settle(rig, pause, program.whileSettling);
     impacts.add(0, rig.rotationOf(scene.tracked[0]));
     launch(0);
     record(0, false);

@@ -3,9 +3,10 @@ import { describe, expect, it } from 'vitest';
 import { meetingPairs } from '../../model/bounds.js';
 import { convexHull } from '../../model/hull.js';
 import { massProperties, solidLump } from '../../model/mass.js';
-import { asBox, box, chamferedBoxCorners, overlapDepth, place } from '../../model/polyhedron.js';
+import { asBox, box, chamferedBoxCorners, cornersOf, overlapDepth, place } from '../../model/polyhedron.js';
 import { fromEulerDegrees, NO_ROTATION, rotate } from '../../model/rotation.js';
-import { dot } from '../../model/vector.js';
+import { areaVector } from '../../model/polygon.js';
+import { add, dot, length } from '../../model/vector.js';
 
 const SEEDED = { seed: 1, numRuns: 200 };
 const hundredths = (min, max) => fc.integer({ min: min * 100, max: max * 100 }).map((n) => n / 100);
@@ -46,6 +47,19 @@ describe('convex hulls', () => {
       }),
       SEEDED,
     );
+  });
+
+  it('stay closed where five points lie in a plane to within rounding', () => {
+    const hull = convexHull([
+      [15.764, 3.761, 0.875],
+      [15.767122939190381, 3.770162147922476, 0.872136989181816],
+      [15.765, 3.838, 0.843],
+      [15.757265645191566, 3.8605899753246327, 0.891811324553225],
+      [15.6015, 3.896, 1.0785],
+      [15.444000000000024, 4.040999999999985, 1.2769999999999682],
+    ]);
+    const areas = hull.faces.map((face) => areaVector(cornersOf(hull, face)));
+    expect(length(areas.reduce(add))).toBeLessThan(1e-12);
   });
 
   it('keep a small chamfer', () => {

@@ -1,11 +1,11 @@
-import { place } from '../../model/polyhedron.js';
-import { rotate } from '../../model/rotation.js';
-import { isBearing } from '../../model/scene-scale.js';
-import { GROUND, type BodyId, type Joint, type Scene } from '../../model/scene.js';
-import { AXES, byAxis, dot, type Vec3 } from '../../model/vector.js';
+import { place } from '../model/polyhedron.js';
+import { rotate } from '../model/rotation.js';
+import { isBearing } from '../model/scene-scale.js';
+import { GROUND, type BodyId, type Joint, type Scene } from '../model/scene.js';
+import { AXES, byAxis, dot, type Vec3 } from '../model/vector.js';
 
-// Where two touching faces share an edge line, Bullet clips them to an outline with extra corners, and keeps the wrong
-// four. So neighbours get different whole numbers, and each block's faces are trimmed by its number of staggers.
+// Where two touching faces share an edge line, an engine clips them to an outline with extra corners, and keeps the
+// wrong four. So neighbours get different whole numbers, and each block's faces are trimmed by its number of staggers.
 
 /** Gives each vertex of a graph the least whole number that none of its neighbours has, in the order given. */
 function colour(neighbours: readonly number[][], order: readonly number[]): number[] {
