@@ -93,13 +93,8 @@ function alternatives(present: unknown, { type, enum: options, minimum = 0, maxi
 const everySettingActs: ConformanceCheck = {
   name: 'every setting changes something',
   async run(engine) {
-    // Some settings act only on a body that crosses another within a step.
-    const cases = [
-      ...CRASHES.map((specimen) => ({ specimen, base: {} })),
-      { specimen: { blocks: [CRASHES[0].blocks[2]] }, base: { step: 0.02 } },
-    ];
     const standard: Float64Array[] = [];
-    for (const { specimen, base } of cases) standard.push(await crash(engine, specimen, base));
+    for (const specimen of CRASHES) standard.push(await crash(engine, specimen));
     using trial = await startTrial(engine, CRASHES[0]);
     const findings = [];
     for (const isOwn of [false, true]) {
@@ -109,8 +104,8 @@ const everySettingActs: ConformanceCheck = {
         let acts = false;
         for (const value of alternatives(present[name], range)) {
           const overrides = isOwn ? { [engine.name]: { [name]: value } } : { [name]: value };
-          for (const [i, { specimen, base }] of cases.entries()) {
-            acts ||= !isSame(standard[i], await crash(engine, specimen, { ...base, ...overrides }));
+          for (const [i, specimen] of CRASHES.entries()) {
+            acts ||= !isSame(standard[i], await crash(engine, specimen, overrides));
           }
         }
         findings.push(holds(`${name} acts`, acts));

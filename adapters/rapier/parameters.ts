@@ -49,7 +49,8 @@ export function createEmptyWorld(rapier: Rapier, settings: RapierSettings): Worl
     numInternalPgsIterations: settings.iterations,
     lengthUnit: own.lengthUnit,
     normalizedPredictionDistance: own.predictionDistance / own.lengthUnit,
-    maxCcdSubsteps: own.continuous ? 1 : 0,
+    // No body is swept for collisions, so looking for one is wasted time.
+    maxCcdSubsteps: 0,
   });
   return world;
 }

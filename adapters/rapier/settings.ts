@@ -29,7 +29,6 @@ export const ownSettings = z.strictObject({
   stagger: metresOrZero.describe(
     'how much the margins of touching hulls differ; faces that share an edge lose contact points',
   ),
-  continuous: z.boolean().describe('sweep fast bodies for collisions, which costs time and energy'),
 });
 
 export interface RapierSettings extends SolverSettings {
@@ -54,7 +53,6 @@ const STOCK: RapierSettings = {
     speedLimit: 400,
     quadFaces: false,
     stagger: 0,
-    continuous: true,
   },
 };
 
@@ -91,7 +89,6 @@ function fromScene(scale: SceneScale, refinement: number): RapierSettings {
       speedLimit: 1e4,
       quadFaces: true,
       stagger: scale.hasHulls ? tidy(1e-3 * blockSize) : 0,
-      continuous: false,
     },
   };
 }

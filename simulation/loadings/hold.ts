@@ -43,9 +43,9 @@ export type KeptFrame = Omit<Frame, 'state'> & { readonly state: Float32Array };
 const RISE = 0.6;
 /** In beats. */
 const SHORTEST_FRAME_INTERVAL = 0.08;
-const LONGEST_SHOWN_FALL = 1.5;
+const LONGEST_SHOWN_FALL = 5;
 /** A fall is plain to see once a block has moved this share of the structure's height. */
-const PLAIN_FALL = 0.4;
+const PLAIN_FALL = 0.8;
 
 /** Raises the table from one angle to another, and holds it there. The rig must be at `task.from`. */
 export async function hold(rig: Rig, task: HoldTask, pause: () => Promise<void>): Promise<HoldOutcome> {
