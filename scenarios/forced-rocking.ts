@@ -14,13 +14,19 @@ export const forcedRocking = defineScenario({
     duration: seconds.default(10),
     friction: noSlipFriction,
     waveform: z.enum(['sine', 'pulse']).default('sine').describe('a pulse is one cycle of the sine'),
+    planar: z
+      .boolean()
+      .default(true)
+      .describe("the block turns about y only, as Han's does; a free cube may tumble sideways"),
   }),
-  build({ width, height, depth = height, intensity, frequency, duration, friction, waveform }) {
+  build({ width, height, depth = height, intensity, frequency, duration, friction, waveform, planar }) {
     const acceleration = (intensity * GRAVITY * width) / height;
     const sine = { acceleration, frequency, ...(waveform === 'pulse' && { cycles: 1 }) };
     return {
       materials: { stone: { density: STONE_DENSITY, friction } },
-      blocks: [standingBlock('block', [width, depth, height])],
+      blocks: [
+        { ...standingBlock('block', [width, depth, height]), ...(planar && { lock: ['rotationX', 'rotationZ'] }) },
+      ],
       loading: { kind: 'shake', x: { sine }, duration },
       // Once the block is over, the rocking equation no longer describes it.
       collapse: { stop: true },

@@ -11,7 +11,7 @@ export const PAPER_PRESETS: Record<'han' | 'wang', (engineName: string) => Paper
   han: (engineName) => ({
     overrides: { step: 0.02, substeps: 200, iterations: 1000, margin: 1e-6 },
     unhonoured: [
-      "Han's lock on every turn but one belongs to the experiment: give the block `lock` for it",
+      "Han's lock on every turn but one belongs to the experiment: forced-rocking has it, and any block can be given `lock`",
       ...(engineName === 'bullet' ? [] : ['10,000 searches for contacts a second: substeps may share one search']),
     ],
   }),
