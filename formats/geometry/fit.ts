@@ -6,7 +6,7 @@ import { volumeOf, widthOf } from './convex.js';
 import { dressJoints } from './dress.js';
 import type { Mesh } from './mesh.js';
 import { enclosedVolume, isWatertight } from './shells.js';
-import type { Part, Solid } from './solids.js';
+import { refuseHeaps, type Part, type Solid } from './solids.js';
 import { splitConcave } from './split.js';
 import { openHeadJoints, trimAtGround, trimOverlaps } from './trim.js';
 
@@ -48,6 +48,7 @@ export function fitBlocks(
     const outline = parts.length > 1 ? convexHull(parts.flatMap(({ hull }) => hull.vertices))! : parts[0].hull;
     return { name, fixed, parts, thickness: widthOf(outline) };
   });
+  refuseHeaps(solids, path);
   const swellings = solids.map((solid, i) => {
     const isHollow = solid.parts.some(({ piece }) => piece && piece.hollow > rounding(solid.thickness) / 2);
     const volume = solid.parts.reduce(
@@ -126,8 +127,6 @@ function describeConcave(concave: ConcaveBlock[]): string[] {
     ...(split.length
       ? [`${count(split)} concave and split into convex parts, since a hull would swell ${list(split)}.${rest}`]
       : []),
-    ...(whole.length
-      ? [`${count(whole)} slightly concave and taken as a convex hull, which swells ${list(whole)}.`]
-      : []),
+    ...(whole.length ? [`${count(whole)} concave and taken as a convex hull, which swells ${list(whole)}.`] : []),
   ];
 }

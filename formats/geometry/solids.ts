@@ -1,5 +1,7 @@
 import { boundsOf, grow, meetingPairs } from '../../model/bounds.js';
 import type { Polyhedron } from '../../model/polyhedron.js';
+import { mean } from '../../model/vector.js';
+import { checkLimit } from '../limits.js';
 import type { Piece } from './concave.js';
 
 /** One convex part of a block on its way from a file to an experiment, in m and with z up. */
@@ -40,4 +42,23 @@ export function neighboursOf(solids: readonly Solid[], reach: (solid: Solid) => 
       };
     },
   );
+}
+
+const MOST_IN_ONE_PLACE = 100;
+
+/** Blocks that all lie in one place, as when an export loses their positions, would each be set against every other. */
+export function refuseHeaps(solids: readonly Solid[], path: string): void {
+  const counts = new Map<string, number>();
+  for (const { parts, thickness } of solids) {
+    const cell = 2 ** Math.floor(Math.log2(thickness));
+    const place = `${cell} ${mean(parts[0].hull.vertices).map((x) => Math.round(x / cell))}`;
+    counts.set(place, (counts.get(place) ?? 0) + 1);
+    checkLimit(
+      counts.get(place)!,
+      MOST_IN_ONE_PLACE,
+      path,
+      'blocks in one place',
+      'Export each block once, where it stands.',
+    );
+  }
 }

@@ -234,6 +234,7 @@ it.each([
   ['model.obj', 'v 0 0 0\nv 1 0\n', 'line 2'],
   ['model.obj', 'v 0 0 0\ncstype bspline\nsurf 0 1 0 1 1', 'NURBS'],
   ['model.stl', GEOMETRY_WRITERS['binary.stl']([cube()]).subarray(0, 600), 'states 12 triangles, but it holds 10'],
+  ['model.obj', obj(Array(200).fill(cube('twin'))), 'limit of 100 blocks in one place'],
   ['model.json', '['.repeat(1e5), 'limit of 100 levels'],
   ['model.gltf', '{"asset":{"version":"2.0"},"nodes":[{"children":[1]},{"children":[0]}]}', 'limit of 100 levels'],
   ['model.gltf', '{"asset":{"version":"2.0"},"accessors":[{"count":1e9}]}', 'limit of 5000000 vertices'],
