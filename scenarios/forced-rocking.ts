@@ -12,7 +12,8 @@ export const forcedRocking = defineScenario({
     intensity: z.number().min(0).default(2).describe('the peak acceleration over g tan α, which just lifts the block'),
     frequency: hertz.default(1.5),
     duration: seconds.default(10),
-    friction: noSlipFriction,
+    // Strong shaking all but unloads the edge: Han's grid needs up to 31 before the first peak.
+    friction: noSlipFriction(50),
     waveform: z.enum(['sine', 'pulse']).default('sine').describe('a pulse is one cycle of the sine'),
     planar: z
       .boolean()

@@ -12,7 +12,7 @@ export const housner = defineScenario({
     depth: metres.optional().describe('along y; by default the height'),
     release: z.number().min(0).default(0.5).describe('the starting tilt, as a share of the toppling angle α'),
     duration: seconds.default(5),
-    friction: noSlipFriction,
+    friction: noSlipFriction(10),
     shape: z.enum(['box', 'hull', 'mesh']).default('box').describe('what the engine is given to collide'),
   }),
   build({ width, height, depth = height, release, duration, friction, shape }) {

@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import type { Block } from '../model/block.js';
 import { InputError } from '../model/errors.js';
 import { frictionCoefficient } from '../model/quantities.js';
@@ -13,9 +14,8 @@ export interface StandingBlock extends Block {
 /** kg/m³. A single rigid block moves alike at any density. */
 export const STONE_DENSITY = 2400;
 
-export const noSlipFriction = frictionCoefficient
-  .default(10)
-  .describe('the default allows no slip, as the rocking equation assumes');
+export const noSlipFriction = (enough: number): z.ZodDefault<z.ZodNumber> =>
+  frictionCoefficient.default(enough).describe('the default allows no slip, as the rocking equation assumes');
 
 export function standingBlock(name: string, box: Vec3, [x, y, z]: Vec3 = [0, 0, 0]): StandingBlock {
   return { name, box, at: [x, y, z + box[2] / 2] };
