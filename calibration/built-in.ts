@@ -30,7 +30,7 @@ export const BUILT_IN_STUDIES: Record<string, { readonly summary: string; study(
       tune: {
         'solver.erp': { range: [0, 0.95] },
         'solver.margin': { range: [1e-6, 1e-2], log: true },
-        'solver.substeps': { range: [1, 64], log: true },
+        'solver.substeps': { range: [1, 32], log: true },
       },
       fit: released([0.25, 1, 0.5], [0.5, 1, 0.8], [0.4, 2.4, 0.3]),
       heldOut: released([0.17, 1, 0.7], [0.6, 1.5, 0.5], [1, 2.75, 0.2]),

@@ -1,7 +1,7 @@
 import { seededRandom } from '../model/random.js';
-import { mean } from '../validation/metrics.js';
 import { CmaEs, usualPopulation } from './cma-es.js';
-import { distance, shareOf, spreadPoints, valueOf, type Parameter, type Point } from './space.js';
+import { besideBest, bestOf, compassSearch } from './narrowing.js';
+import { shareOf, spreadPoints, valueOf, type Parameter, type Point } from './space.js';
 
 export interface SearchPlan {
   readonly parameters: readonly Parameter[];
@@ -30,8 +30,9 @@ export interface Search<Score> {
 }
 
 /** Shares of the budget. */
-const [START_SHARE, PROBE_SHARE, NARROWING_SHARE] = [0.3, 0.3, 0.4];
-const MOST_NARROWINGS = 20;
+const [START_SHARE, PROBE_SHARE, NARROWING_SHARE] = [0.25, 0.25, 0.4];
+/** For each parameter. */
+const MOST_NARROWINGS = 16;
 /** From the centre, as shares of the range, the most telling first. ±1 reaches the bounds. */
 const PROBES = [-1, 1, -0.06, 0.06, -0.25, 0.25];
 /** A search that has shrunk to this share of the ranges starts again elsewhere. */
@@ -65,13 +66,13 @@ export async function search<Score extends { readonly loss: number }>(
     return batch.map((values) => tried.get(String(values)));
   }
 
-  // With one parameter every trial shows its effect, so only the bounds are probed, and the bracket is narrowed.
+  // With one parameter every trial shows its effect, so only the bounds need probes.
   const probes = PROBES.slice(
     0,
     2 * Math.min(Math.floor((PROBE_SHARE * budget) / count / 2), count > 1 ? Infinity : 1),
   );
-  const narrowings = count > 1 ? 0 : Math.min(Math.floor(NARROWING_SHARE * budget), MOST_NARROWINGS);
-  const limit = budget - probes.length * count - narrowings;
+  const narrowings = Math.min(Math.floor(NARROWING_SHARE * budget), MOST_NARROWINGS * count);
+  const limit = Math.max(1, budget - probes.length * count - narrowings);
   const startCount = Math.min(limit, Math.max(2 * count + 2, Math.round(START_SHARE * budget)));
   const spread = spreadPoints(startCount - (start ? 1 : 0), count, random).map(valuesOf);
   await tryAll(start ? [start, ...spread] : spread, 'start', limit);
@@ -92,40 +93,18 @@ export async function search<Score extends { readonly loss: number }>(
     } while (strategy.spread > SETTLED && idle < IDLE_TO_RESTART);
   }
 
-  const centre = bestOf([...tried.values()]);
+  const best = (): Trial<Score> => bestOf([...tried.values()]);
+  const attempt = (points: Point[], limit: number): ReturnType<typeof tryAll> =>
+    tryAll(points.map(valuesOf), 'search', limit);
+  if (count > 1) await compassSearch(best, (points) => attempt(points, budget - probes.length * count));
+  const centre = best();
   const lines = parameters.flatMap((parameter, i) =>
     probes.map((offset) => centre.values.with(i, valueOf(parameter, centre.point[i] + offset))),
   );
   await tryAll(lines, 'probe', budget);
   for (let before = 0; count === 1 && tried.size > before;) {
     before = tried.size;
-    await tryAll(besideBest([...tried.values()]).map(valuesOf), 'search', budget);
+    await attempt(besideBest([...tried.values()]), budget);
   }
-  const trials = [...tried.values()];
-  const best = bestOf(trials);
-  return { trials, best, centre: count > 1 ? centre : best };
-}
-
-/** For one parameter: halfway from the best trials to their neighbours, and the middle of the best. */
-function besideBest(trials: readonly { loss: number; point: Point }[]): Point[] {
-  const { loss } = bestOf(trials);
-  const line = trials.toSorted((a, b) => a.point[0] - b.point[0]);
-  const [first, last] = [
-    line.findIndex((each) => each.loss === loss),
-    line.findLastIndex((each) => each.loss === loss),
-  ];
-  const halfway = (a: number, b: number): Point[] =>
-    line[a] && line[b] ? [[(line[a].point[0] + line[b].point[0]) / 2]] : [];
-  return [...halfway(first - 1, first), ...halfway(last, last + 1), ...halfway(first, last)];
-}
-
-/** Where several share the least loss, as on a tread of a stepped one, that nearest to their middle. */
-function bestOf<Each extends { loss: number; point: Point }>(trials: readonly Each[]): Each {
-  const least = trials.reduce((loss, trial) => Math.min(loss, trial.loss), Infinity);
-  const equals = trials.filter(({ loss }) => loss === least);
-  const middle = equals[0].point.map((_, i) => {
-    const shares = equals.map(({ point }) => point[i]).sort((a, b) => a - b);
-    return mean([shares[0], shares.at(-1)!]);
-  });
-  return equals.reduce((best, each) => (distance(each.point, middle) < distance(best.point, middle) ? each : best));
+  return { trials: [...tried.values()], best: best(), centre: count > 1 ? centre : best() };
 }
