@@ -34,3 +34,6 @@ const FEW_BLOCKS = 8;
  */
 export const impactShare = ({ dynamic, freeBlocks }: SceneScale): number =>
   dynamic ? Math.min(1, FEW_BLOCKS / freeBlocks) : 0;
+
+/** Blocks in level courses that brace each other. Columns, arches and vaults have less to spare, and need stiffer contacts. */
+export const isWall = ({ interlocked, vaulted }: SceneScale): boolean => interlocked && !vaulted;

@@ -34,9 +34,13 @@ function exitStatusOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
   if (wasInterrupted()) return EXIT.interrupted;
   if (error instanceof NotSubmitted) return showScripts(error);
-  if (!isInputError(error)) throw error;
-  note(`error: ${error.message}`);
-  return EXIT.badInput;
+  if (isInputError(error)) {
+    note(`error: ${error.message}`);
+    return EXIT.badInput;
+  }
+  // Left to Node, a fault inside an engine would print the engine's whole source line, of some megabytes.
+  console.error(`dryjoint failed, through no fault of the input: ${error instanceof Error ? error.stack : error}`);
+  return EXIT.failed;
 }
 
 function showScripts({ scripts, runs, message }: NotSubmitted): number {

@@ -3,9 +3,27 @@ import { clipByPlane } from './polygon.js';
 import { cornersOf, type Polyhedron } from './polyhedron.js';
 import { addScaled, cross, dot, normalize, subtract, type Vec3 } from './vector.js';
 
-/** A solid with every face moved inward, or undefined if nothing is left of it. */
+const PROJECTION_PASSES = 40;
+
+/** A solid with every face moved inward and made flat, or undefined if nothing is left of it. */
 export function insetSolid(solid: Polyhedron, by: number): Polyhedron | undefined {
-  if (by === 0) return solid;
+  const faces = solid.faces.map((face) => ({ ...face, offset: face.offset - by }));
+  const vertices = [...solid.vertices];
+  for (let pass = 0; pass < PROJECTION_PASSES; pass++) {
+    for (const { corners, normal, offset } of faces) {
+      for (const i of corners) vertices[i] = addScaled(vertices[i], normal, offset - dot(normal, vertices[i]));
+    }
+  }
+  const edge = (points: readonly Vec3[], corners: readonly number[], k: number): Vec3 =>
+    subtract(points[corners[k]], points[corners.at(k - 1)!]);
+  const keepsItsEdges = faces.every(({ corners }) =>
+    corners.every((_, k) => dot(edge(vertices, corners, k), edge(solid.vertices, corners, k)) > 0),
+  );
+  return keepsItsEdges ? { vertices, faces } : insetByCutting(solid, by);
+}
+
+/** For an inset that swallows some faces. It splits the corners of warped ones, so it is the second choice. */
+function insetByCutting(solid: Polyhedron, by: number): Polyhedron | undefined {
   const corners = solid.faces.flatMap((face) =>
     solid.faces.reduce(
       (kept, other) => (other === face ? kept : clipByPlane(kept, other.normal, other.offset - by)),

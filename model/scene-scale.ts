@@ -21,6 +21,8 @@ export interface SceneScale {
   readonly stackDepth: number;
   /** Whether blocks bridge others, and so twist their joints. */
   readonly interlocked: boolean;
+  /** Whether much of its weight goes through sloping joints, as in an arch or a dome. */
+  readonly vaulted: boolean;
   /** Whether a drive pushes a block off its centre, which twists its joint too. */
   readonly pushedOffCentre: boolean;
   /** Whether any shape is other than a box or a sphere. */
@@ -36,6 +38,8 @@ export const fallTime = (length: number, gravity: number): number => Math.sqrt(l
 
 /** A joint steeper than this (84°) carries no weight. */
 const BEARING = 0.1;
+/** Within 8°. */
+const LEVEL = 0.99;
 export const isBearing = (joint: Joint): boolean => Math.abs(joint.normal[2]) > BEARING;
 
 export function sceneScale(scene: Scene, experiment: Experiment): SceneScale {
@@ -45,6 +49,7 @@ export function sceneScale(scene: Scene, experiment: Experiment): SceneScale {
   const centres = sizeOf(boundsOf(free.map(({ pose }) => pose.position)));
   const supports = supportsOf(scene);
   const bridging = supports.filter((below) => new Set(below.map(({ body }) => body)).size > 1).length;
+  const bearing = scene.joints.filter(isBearing);
   const { kind } = experiment.loading;
   return {
     blockSize,
@@ -54,6 +59,7 @@ export function sceneScale(scene: Scene, experiment: Experiment): SceneScale {
     gravity: scene.gravity || GRAVITY,
     stackDepth: stackDepth(scene, supports),
     interlocked: bridging >= Math.max(2, free.length / 5),
+    vaulted: bearing.filter(({ normal }) => Math.abs(normal[2]) < LEVEL).length > bearing.length / 5,
     pushedOffCentre: isPushedOffCentre(scene, experiment),
     hasHulls: scene.bodies.some(({ shapes }) => shapes.some((shape) => shape.kind === 'hull' || shape.kind === 'mesh')),
     dynamic: kind === 'shake' || kind === 'rest',

@@ -3,7 +3,7 @@ import { metresOrZero } from '../../model/quantities.js';
 import type { SolverSettings } from '../../model/result.js';
 import { fallTime, type SceneScale } from '../../model/scene-scale.js';
 import type { EnginePreset, SolverOverrides } from '../engine.js';
-import { impactShare, overlay, tidy } from '../settings.js';
+import { impactShare, isWall, overlay, tidy } from '../settings.js';
 
 const share = z.number().min(0).max(1);
 
@@ -78,7 +78,7 @@ const REFINEMENT = { draft: 0.5, standard: 1, fine: 2 };
 /** docs/engines.md gives this rule and its reasons. */
 function fromScene(scale: SceneScale, refinement: number): BulletSettings {
   const { blockSize, gravity, stackDepth, interlocked } = scale;
-  const forStiffness = interlocked ? 4.2 * Math.max(stackDepth, 10) : Math.max(220, 10 * stackDepth);
+  const forStiffness = isWall(scale) ? 4.2 * Math.max(stackDepth, 10) : Math.max(220, 10 * stackDepth);
   const stepsPerFall = Math.max(forStiffness, 600 * impactShare(scale));
   const step = Math.min(fallTime(blockSize, gravity) / stepsPerFall, scale.longestStep) / refinement;
   return {

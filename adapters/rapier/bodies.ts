@@ -107,9 +107,10 @@ function describeShape(rapier: Rapier, shape: Shape, margin: number, quadFaces: 
   const core = insetSolid(shape.solid, margin) ?? shape.solid;
   return (shape.kind !== 'mesh' && quadFaces ? withQuadFaces(core) : [core]).map((solid) => {
     const vertices = Float32Array.from(solid.vertices.flat());
-    const triangles = Uint32Array.from(trianglesOf(solid).flat());
     const collider =
-      shape.kind === 'mesh' ? ColliderDesc.trimesh(vertices, triangles) : ColliderDesc.convexMesh(vertices, triangles)!;
+      shape.kind === 'mesh'
+        ? ColliderDesc.trimesh(vertices, Uint32Array.from(trianglesOf(solid).flat()))
+        : ColliderDesc.convexHull(vertices)!;
     return collider.setContactSkin(margin);
   });
 }

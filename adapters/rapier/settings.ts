@@ -4,7 +4,7 @@ import { metres, metresOrZero } from '../../model/quantities.js';
 import type { SolverSettings } from '../../model/result.js';
 import { fallTime, type SceneScale } from '../../model/scene-scale.js';
 import type { EnginePreset, SolverOverrides } from '../engine.js';
-import { impactShare, overlay, tidy } from '../settings.js';
+import { impactShare, isWall, overlay, tidy } from '../settings.js';
 
 export const ownSettings = z.strictObject({
   contactFrequency: z
@@ -23,9 +23,7 @@ export const ownSettings = z.strictObject({
   predictionDistance: metresOrZero.describe('how far apart two shapes get contact points'),
   contactReuse: metresOrZero.describe('how far a pair may move before its contact points are found again'),
   speedLimit: z.number().positive().meta({ unit: 'm/s', description: 'Rapier holds every body below this' }),
-  quadFaces: z
-    .boolean()
-    .describe('flatten warped faces, and cover a face of more than four corners with strips of four'),
+  quadFaces: z.boolean().describe('cover a face of more than four corners with strips of four'),
   stagger: metresOrZero.describe(
     'how much the margins of touching hulls differ; faces that share an edge lose contact points',
   ),
@@ -65,9 +63,9 @@ function fromScene(scale: SceneScale, refinement: number): RapierSettings {
   const { blockSize, gravity, stackDepth, interlocked } = scale;
   const fall = fallTime(blockSize, gravity);
   const forImpacts = 500 * impactShare(scale);
-  const forStiffness = interlocked ? 7 * Math.max(stackDepth, 10) : Math.max(440, 20 * stackDepth);
+  const forStiffness = isWall(scale) ? 7 * Math.max(stackDepth, 10) : Math.max(440, 20 * stackDepth);
   const substepsPerFall = refinement * Math.max(forStiffness, 4 * forImpacts);
-  const stepsPerFall = refinement * Math.max(interlocked ? 13 : 50, forImpacts);
+  const stepsPerFall = refinement * Math.max(isWall(scale) ? 13 : 50, forImpacts);
   const step = tidy(Math.min(fall / stepsPerFall, scale.longestStep / refinement));
   return {
     step,
