@@ -2,6 +2,7 @@ import type { Calibration } from '../calibration/calibrate.js';
 import { assessedCases, settingsOf, type AssessedCase } from '../calibration/documents.js';
 import { toleranceOf } from '../calibration/effects.js';
 import { failureOf, percent } from '../calibration/findings.js';
+import { isSolverPath } from '../calibration/parameters.js';
 import { errorOf, type CaseScore } from '../calibration/score.js';
 import { jsonText } from '../formats/json-text.js';
 import { costChart, curveCharts, effectChart, progressChart } from './calibration-charts.js';
@@ -13,7 +14,7 @@ const MOST_LISTED = 3;
 
 /** The text of a calibration's `report.html`. */
 export function calibrationReport(calibration: Calibration, warnings: readonly string[], command: string): string {
-  const { study, trials, best } = calibration;
+  const { study, trials } = calibration;
   const { engine, errorLimit, parameters } = study;
   const failure = failureOf(calibration);
   const cases = assessedCases(calibration);
@@ -41,7 +42,7 @@ export function calibrationReport(calibration: Calibration, warnings: readonly s
         'The search',
         figures([
           figure(progressChart(calibration)),
-          trials.some(({ cost }) => cost > 2 * best.cost || (cost > 0 && cost < best.cost / 2)) &&
+          (errorLimit !== undefined || parameters.some(({ path }) => isSolverPath(path))) &&
             figure(costChart(calibration)),
         ]),
       ),

@@ -78,7 +78,7 @@ export function fragilityChart({ records, fits, engine }: FragilityReport, by: I
   const { median, dispersion, rim } = fits[by];
   const collapses = records.flatMap(({ collapsed }) => collapsed?.[by] ?? []).sort((a, b) => a - b);
   const survivals = records.flatMap(({ collapsed, stood }) => (collapsed ? [] : (stood?.[by] ?? [])));
-  const end = 1.3 * Math.max(...collapses, ...survivals);
+  const end = 1.3 * Math.max(0, ...collapses, ...survivals) || INTENSITY_MEASURES[by].to;
   const x = Array.from({ length: CURVE_POINTS }, (_, i) => (end * (i + 1)) / CURVE_POINTS);
   // Kaplan and Meier's estimate: a record counts for as far as it was followed.
   let standing = 1;
@@ -103,7 +103,7 @@ export function fragilityChart({ records, fits, engine }: FragilityReport, by: I
         colour: ink,
         mark: 'steps',
         x: [0, ...collapses, end],
-        y: [0, ...shares, shares.at(-1)!],
+        y: [0, ...shares, shareAt(end)],
       },
       {
         label: survivals.length > 0 ? 'no collapse up to here' : undefined,

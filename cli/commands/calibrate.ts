@@ -98,9 +98,7 @@ function summary({ study, trials, best, effects, before, after }: Calibration): 
       : [],
   );
   const ratio = after.fit.cost / before.fit.cost;
-  const cost = Number.isFinite(ratio)
-    ? ` The best costs ${formatNumber(ratio, 2)} times as much as the untuned values.`
-    : '';
+  const cost = Number.isFinite(ratio) ? ` Cost: ${formatNumber(ratio, 2)} × that with nothing tuned.` : '';
   return [
     formatTable(['path', 'untuned', 'best', 'finding'], values),
     formatTable(['error', 'cases', 'before', 'after'], errors),

@@ -106,8 +106,7 @@ async function fragility(experiment: string, options: FragilityFlags): Promise<v
   await writeFileAtomic(join(out, 'fragility.json'), jsonText(document));
   await writeFileAtomic(join(out, 'runs.csv'), runsCsv(found));
   await writeFileAtomic(join(out, 'report.html'), fragilityReport(report));
-  if (found.fits[measure].median !== null)
-    await writeFileAtomic(join(out, 'fragility.svg'), fragilityChart(report, measure));
+  await writeFileAtomic(join(out, 'fragility.svg'), fragilityChart(report, measure));
 
   if (options.json) printJson(document);
   else print(`${summary(found, measure)}\nReport: ${join(out, 'report.html')}`);
