@@ -2,7 +2,7 @@ import { thicknessOf } from '../model/body.js';
 import { checkOverlaps } from '../model/build-scene.js';
 import { listSome } from '../model/errors.js';
 import type { Experiment } from '../model/experiment.js';
-import { findJoints, findOverlaps, JOINT_TOLERANCE_SHARE } from '../model/joints.js';
+import { findOverlaps, JOINT_TOLERANCE_SHARE } from '../model/joints.js';
 import type { MechanismPart } from '../model/result.js';
 import { aboutAxis, compose, type Pose } from '../model/rotation.js';
 import type { Scene } from '../model/scene.js';
@@ -10,6 +10,7 @@ import { startingState, STATE_STRIDE } from '../model/state.js';
 import { addScaled, cross, length, normalize, scale } from '../model/vector.js';
 import { findMechanism } from '../simulation/mechanism.js';
 import { stageOf } from '../simulation/stage.js';
+import { findBearings } from '../theory/bearings.js';
 import type { Velocity } from '../theory/equilibrium.js';
 import { DEFAULT_SIDES, solveLimit, type LimitOptions } from '../theory/limit.js';
 
@@ -51,7 +52,7 @@ export async function analyseLimit(
   const { bodies, ground } = stage.scene;
   if (findOverlaps(bodies, ground !== undefined).some(({ depth }) => depth > (tolerance ?? 0)))
     checkOverlaps(stage.scene);
-  const joints = tolerance === undefined ? stage.scene.joints : findJoints(bodies, ground, tolerance);
+  const joints = findBearings(stage.scene, tolerance);
   const scene = { ...stage.scene, joints };
   const { stable, collapseAngle, velocities } = await solveLimit(experiment, scene, joints, {
     azimuth,
@@ -82,7 +83,7 @@ export async function analyseLimit(
 function whyUnstable({ bodies, joints }: Scene): string {
   const seated = new Set(joints.flatMap((joint) => joint.bodies));
   const loose = bodies.filter(({ motion }, id) => motion === 'free' && !seated.has(id)).map(({ name }) => `"${name}"`);
-  const remedy = 'give a larger --tolerance. Edges and corners make no joint, nor do faces more than 2° apart.';
+  const remedy = 'give a larger --tolerance.';
   return loose.length
     ? `no joint was found for ${listSome(loose)}. If its faces should touch, ${remedy}`
     : `if the faces of the moving blocks are a little apart, ${remedy}`;

@@ -1,5 +1,6 @@
 import type { Experiment } from '../model/experiment.js';
 import { buildScene } from '../model/build-scene.js';
+import { findBearings } from '../theory/bearings.js';
 import { DEFAULT_SIDES, solveLimit } from '../theory/limit.js';
 import { UnsolvedError } from '../theory/linear-program.js';
 import type { Reference } from './comparison.js';
@@ -12,12 +13,13 @@ const TIME_LIMIT = 90;
 export async function upperBound(experiment: Experiment): Promise<Bound> {
   const scene = buildScene(experiment);
   const azimuth = experiment.loading.kind === 'tilt' ? experiment.loading.azimuth : 0;
-  const seated = new Set(scene.joints.flatMap(({ bodies }) => bodies));
+  const joints = findBearings(scene);
+  const seated = new Set(joints.flatMap(({ bodies }) => bodies));
   const loose = scene.bodies.find(({ motion }, id) => motion === 'free' && !seated.has(id));
-  if (loose) return { omitted: `"${loose.name}" lies against no face` };
+  if (loose) return { omitted: `"${loose.name}" touches nothing` };
   try {
     const options = { azimuth, sides: DEFAULT_SIDES, timeLimit: TIME_LIMIT };
-    const { stable, collapseAngle } = await solveLimit(experiment, scene, scene.joints, options);
+    const { stable, collapseAngle } = await solveLimit(experiment, scene, joints, options);
     if (collapseAngle === null) return { omitted: 'by limit analysis, no tilt brings it down' };
     const note = stable
       ? 'It takes narrow gaps as closed, and lets joints wedge as they slide.'

@@ -69,6 +69,21 @@ describe('limit analysis', () => {
     expect((await limit(hovering, { tolerance: 0.03 })).collapseAngle).toBeCloseTo(atan(0.25), 1);
   });
 
+  it.each([
+    ['the ground', []],
+    ['a fixed slab', [{ box: [9, 1, 1], at: [0, 0, -0.5], fixed: true }]],
+  ])('lets two leaning slabs stand on their edges on %s', async (_, supports) => {
+    const section = [
+      [0, 2],
+      [0, 2.2],
+      [1, 0],
+      [1.1, 0.1],
+    ];
+    const slab = (side) => ({ hull: [-0.5, 0.5].flatMap((y) => section.map(([x, z]) => [side * x, y, z])) });
+    const experiment = { ...of(slab(-1), slab(1), ...supports), ...(supports.length && { ground: 'none' }) };
+    expect(await limit(experiment)).toMatchObject({ stable: true, joints: 3 });
+  });
+
   it('gives wall S1 an upper bound of 19.5°, after the laboratory', async () => {
     const { references } = await findReferences(build('tilt-wall'), { name: 'tilt-wall', parameters: {} });
     const angles = references.filter(({ measure }) => measure === 'collapseAngle');
