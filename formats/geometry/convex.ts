@@ -56,7 +56,7 @@ export function clipCell(cell: Cell, plane: Plane): Cell {
 }
 
 /** One of each group of points that lie within a share of the diagonal of each other. */
-export function distinct(points: readonly Vec3[], share: number): Vec3[] {
+function distinct(points: readonly Vec3[], share: number): Vec3[] {
   const bounds = boundsOf(points);
   const reach = share * length(sizeOf(bounds));
   // Along a slanted direction, few points are level with each other.
@@ -73,6 +73,9 @@ export function distinct(points: readonly Vec3[], share: number): Vec3[] {
 
 /** Cutting leaves corners that are doubled, or nearly so. */
 export const hullOfCut = (points: readonly Vec3[]): Polyhedron | undefined => convexHull(distinct(points, 1e-5));
+
+/** Where four faces nearly meet, cutting leaves an edge too short for the engines' single precision. */
+export const withoutShortEdges = (solid: Polyhedron): Polyhedron => convexHull(distinct(solid.vertices, 1e-3)) ?? solid;
 
 export function clipSolid(solid: Polyhedron, { normal, offset }: Plane): Polyhedron | undefined {
   if (span(solid, normal)[1] <= offset) return solid;

@@ -2,7 +2,7 @@ import { InputError, listSome } from '../../model/errors.js';
 import { convexHull } from '../../model/hull.js';
 import { rounded } from '../numbers.js';
 import { wholePiece } from './concave.js';
-import { volumeOf, widthOf } from './convex.js';
+import { volumeOf, widthOf, withoutShortEdges } from './convex.js';
 import { dressJoints } from './dress.js';
 import type { Mesh } from './mesh.js';
 import { enclosedVolume, isWatertight } from './shells.js';
@@ -89,6 +89,7 @@ export function fitBlocks(
     if (openHeadJoints(solids, headGap) === 0)
       warnings.push(`headGap changed nothing: no upright joint is narrower than ${millimetres(headGap)}.`);
   }
+  for (const part of solids.flatMap(({ parts }) => parts)) if (part.piece) part.hull = withoutShortEdges(part.hull);
   const overlaps = tooDeep
     .sort((a, b) => b.depth - a.depth)
     .map(({ solids: [a, b], depth }) => `"${a.name}" and "${b.name}" by ${millimetres(depth)}`);

@@ -13,7 +13,10 @@ export function trianglesOf({ vertices, faces }: Mesh): Triangle[] {
     const fan = corners.map((corner, i): Triangle => [middle, corners.at(i - 1)!, corner]);
     return fan.every((triangle) => dot(areaVector(triangle), area) >= 0) ? fan : ears(corners, area);
   });
-  return triangles.filter((triangle) => length(areaVector(triangle)) > 0);
+  // Three corners in a line make a triangle whose normal is noise.
+  const isSliver = ([a, b, c]: Triangle): boolean =>
+    length(areaVector([a, b, c])) <= 1e-9 * (length(subtract(b, a)) + length(subtract(c, a))) ** 2;
+  return triangles.filter((triangle) => !isSliver(triangle));
 }
 
 /** Ear clipping takes the cube of the corners at worst, and no block's face has this many. */
@@ -22,11 +25,14 @@ const MOST_CORNERS = 500;
 function ears(outline: Vec3[], up: Vec3): Triangle[] {
   const [corners, triangles]: [Vec3[], Triangle[]] = [[...outline], []];
   const turn = (a: Vec3, b: Vec3, c: Vec3): number => dot(cross(subtract(b, a), subtract(c, a)), up);
+  // A corner that lies on an ear's edge must count as inside it, whichever way it is rounded.
+  const noise = 1e-9 * dot(up, up);
   const earAt = (i: number): Triangle => [corners.at(i - 1)!, corners[i], corners[(i + 1) % corners.length]];
   const isEar = ([a, b, c]: Triangle): boolean =>
-    turn(a, b, c) > 0 &&
+    turn(a, b, c) > noise &&
     !corners.some(
-      (p) => p !== a && p !== b && p !== c && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0,
+      (p) =>
+        p !== a && p !== b && p !== c && turn(a, b, p) >= -noise && turn(b, c, p) >= -noise && turn(c, a, p) >= -noise,
     );
   while (corners.length >= 3) {
     const at = outline.length > MOST_CORNERS ? -1 : corners.findIndex((_, i) => isEar(earAt(i)));

@@ -102,9 +102,10 @@ it('writes friction forces that hold a pushed slab, or nan where the engine has 
   expect(rows('held', 'contacts00100')[0].slice(6, 8)).toEqual([NaN, NaN]);
 });
 
-it('sinks a slab by the compliance of its four corners on Rapier', () => {
+it('sinks a slab by the compliance of its four corners on Rapier, to the 10 % that the docs state', () => {
   bricks('soft', 'slab.txt compliance 1e-7 damping 0.02 T_max 1 save_each 1000 --engine rapier');
-  expect((0.2 - rows('soft', 'bodies01000')[1][2]) / ((1e-7 * WEIGHT) / 4)).toBeCloseTo(1, 1);
+  const share = (0.2 - rows('soft', 'bodies01000')[1][2]) / ((1e-7 * WEIGHT) / 4);
+  expect(Math.abs(share - 1)).toBeLessThan(0.1);
 });
 
 it('writes to output/, with snapshots, and names each option that has no like', () => {
