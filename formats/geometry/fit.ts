@@ -89,7 +89,8 @@ export function fitBlocks(
     if (openHeadJoints(solids, headGap) === 0)
       warnings.push(`headGap changed nothing: no upright joint is narrower than ${millimetres(headGap)}.`);
   }
-  for (const part of solids.flatMap(({ parts }) => parts)) if (part.piece) part.hull = withoutShortEdges(part.hull);
+  const wereSplit = solids.filter(({ parts }, i) => parts.length > drawn[i].meshes.length);
+  for (const part of wereSplit.flatMap(({ parts }) => parts)) part.hull = withoutShortEdges(part.hull);
   const overlaps = tooDeep
     .sort((a, b) => b.depth - a.depth)
     .map(({ solids: [a, b], depth }) => `"${a.name}" and "${b.name}" by ${millimetres(depth)}`);
