@@ -1,25 +1,17 @@
 // Times one sweep, as a whole command, on one worker and on two. Run it on an idle machine: node dist/bench/workers.js
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { builtFile } from '../studies/package.js';
 import { median } from '../validation/metrics.js';
+import { inScratchFolder, timeScript } from './commands.js';
 
 const SWEEP = ['sweep', 'housner', '--vary', 'width=0.2:0.58:0.02', '--vary', 'engine=bullet,rapier'];
 const REPEATS = 3;
 
 function timeSweep(jobs: number): { seconds: number; table: string } {
-  const out = mkdtempSync(join(tmpdir(), 'dryjoint-bench-'));
-  try {
-    const began = performance.now();
-    execFileSync(process.execPath, [builtFile('cli/main.js'), ...SWEEP, '--jobs', String(jobs), '--out', out], {
-      stdio: 'pipe',
-    });
-    return { seconds: (performance.now() - began) / 1000, table: readFileSync(join(out, 'sweep.csv'), 'utf8') };
-  } finally {
-    rmSync(out, { recursive: true });
-  }
+  return inScratchFolder((out) => {
+    const { seconds } = timeScript('cli/main.js', ...SWEEP, '--jobs', jobs, '--json', '--out', out);
+    return { seconds, table: readFileSync(join(out, 'sweep.csv'), 'utf8') };
+  });
 }
 
 const pairs = Array.from({ length: REPEATS }, () => [timeSweep(1), timeSweep(2)]);

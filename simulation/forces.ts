@@ -1,4 +1,5 @@
 import type { World } from '../adapters/engine.js';
+import type { SolverSettings } from '../model/result.js';
 import { inversePose, rotate, transform } from '../model/rotation.js';
 import { GROUND, type BodyId } from '../model/scene.js';
 import { POSITION, poseIn, SPIN, vectorIn, VELOCITY } from '../model/state.js';
@@ -45,14 +46,19 @@ export class Forces {
   }
 
   /** `share` scales the constant forces, which rise with gravity. */
-  apply(world: World, state: Float64Array, share: number): void {
+  apply(world: World, state: Float64Array, share: number, { step, substeps }: SolverSettings): void {
+    // A force that is held through several substeps lags, and would pump a spring up. This reads it as far ahead.
+    const lead = (step * (substeps - 1)) / (2 * substeps);
     const totals = new Map(this.constant.map(({ body, force }) => [body, [scale(force, share), ZERO]]));
     for (const spring of this.springs) {
       const [from, to] = spring.ends.map((end) => locate(end, state));
       const span = subtract(to.point, from.point);
       const along = length(span) ? scale(span, 1 / length(span)) : ZERO;
       const rate = dot(subtract(to.velocity, from.velocity), along);
-      const pull = scale(along, spring.stiffness * (length(span) - spring.restLength) + spring.damping * rate);
+      const pull = scale(
+        along,
+        spring.stiffness * (length(span) + lead * rate - spring.restLength) + spring.damping * rate,
+      );
       spring.ends.forEach(({ body }, end) => {
         if (body === GROUND || this.stage.scene.bodies[body].motion !== 'free') return;
         const [force, torque] = totals.get(body) ?? [ZERO, ZERO];

@@ -42,6 +42,8 @@ export class Rig {
   tally: Tally = { time: 0, input: 0, leastBalance: 0, gain: 0, peakKinetic: 0, maxDisplacement: 0, maxRotation: 0 };
   /** All that this rig has taken, on paths given up too. */
   steps = 0;
+  /** How the first tracked block had turned from upright after the last step. */
+  trackedTurn: Quaternion;
   readonly survey: Survey;
   private previous: Float64Array;
   private readonly forces: Forces;
@@ -55,6 +57,8 @@ export class Rig {
     this.state = startingState(setup.scene);
     this.previous = this.state.slice();
     this.survey = new Survey(setup);
+    this.trackedTurn = this.turnOf(setup.scene.tracked[0]);
+    this.tally.maxRotation = tiltOf(this.trackedTurn);
     this.forces = new Forces(setup);
     this.startingSpringEnergy = this.forces.energy(this.state);
   }
@@ -77,12 +81,8 @@ export class Rig {
     if (gravity[0] !== this.gravity?.[0] || gravity[1] !== this.gravity[1] || gravity[2] !== this.gravity[2]) {
       world.setGravity((this.gravity = gravity));
     }
-    if (!forces.isEmpty) forces.apply(world, this.state, share);
-    const loadingPotential = (): number =>
-      gravity[0] * survey.shift[0] +
-      gravity[1] * survey.shift[1] +
-      (gravity[2] + this.setup.scene.gravity) * survey.shift[2];
-    const before = loadingPotential();
+    if (!forces.isEmpty) forces.apply(world, this.state, share, this.setup.settings);
+    const before = this.loadingPotential(gravity);
     this.steps++;
     try {
       world.step();
@@ -94,7 +94,10 @@ export class Rig {
     survey.update(this.state);
 
     const input =
-      tally.input + loadingPotential() - before + (forces.isEmpty ? 0 : share * forces.work(this.previous, this.state));
+      tally.input +
+      this.loadingPotential(gravity) -
+      before +
+      (forces.isEmpty ? 0 : share * forces.work(this.previous, this.state));
     const balance = survey.kinetic + this.potential - input;
     const { gravity: g, extent } = this.setup.scale;
     const available =
@@ -110,7 +113,8 @@ export class Rig {
     tally.gain = Math.max(tally.gain, balance - tally.leastBalance);
     tally.peakKinetic = Math.max(tally.peakKinetic, survey.kinetic);
     tally.maxDisplacement = Math.max(tally.maxDisplacement, survey.farthest);
-    tally.maxRotation = Math.max(tally.maxRotation, tiltOf(this.turnOf(this.setup.scene.tracked[0])));
+    this.trackedTurn = this.turnOf(this.setup.scene.tracked[0]);
+    tally.maxRotation = Math.max(tally.maxRotation, tiltOf(this.trackedTurn));
   }
 
   /** Sets the velocities of free blocks, and counts what that adds as input. */
@@ -123,7 +127,7 @@ export class Rig {
   }
 
   /** How a block has turned from upright. */
-  turnOf(body: BodyId): Quaternion {
+  private turnOf(body: BodyId): Quaternion {
     return compose(poseIn(this.state, body).rotation, inverse(this.setup.scene.bodies[body].upright.rotation));
   }
 
@@ -147,6 +151,12 @@ export class Rig {
     this.state.set(state);
     this.tally = { ...tally };
     this.survey.update(this.state);
+  }
+
+  /** What the part of a gravity that is not the level one has done, had it acted from the start, J. */
+  private loadingPotential(gravity: Vec3): number {
+    const { shift } = this.survey;
+    return gravity[0] * shift[0] + gravity[1] * shift[1] + (gravity[2] + this.setup.scene.gravity) * shift[2];
   }
 
   private swapStates(): void {

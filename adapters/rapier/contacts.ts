@@ -41,10 +41,12 @@ export function readContacts(world: World, colliders: Handles['colliders'], { st
 function solvedPoints(manifold: TempContactManifold, points: readonly Vec3[]): Iterable<number> {
   const solved = manifold.numSolverContacts();
   if (solved === points.length) return points.keys();
-  const nearest = (_: unknown, i: number): number => {
+  const found = new Set<number>();
+  for (let i = 0; i < solved; i++) {
     const point = fromXyz(manifold.solverContactPoint(i)!);
-    const distances = points.map((other) => length(subtract(other, point)));
-    return distances.indexOf(Math.min(...distances));
-  };
-  return new Set(Array.from({ length: solved }, nearest));
+    // Two points may lie on one spot.
+    const distances = points.map((other, k) => (found.has(k) ? Infinity : length(subtract(other, point))));
+    found.add(distances.indexOf(Math.min(...distances)));
+  }
+  return found;
 }

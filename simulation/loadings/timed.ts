@@ -1,3 +1,4 @@
+import { toRotationVector } from '../../model/rotation.js';
 import type { Frame } from '../../model/state.js';
 import { CollapseJudge, type Severity } from '../collapse.js';
 import { historyOf, rowOf, type Heading } from '../history.js';
@@ -76,7 +77,7 @@ export async function runProgram(rig: Rig, program: Program, watchers: Watchers)
 
   try {
     vitals = await settle(rig, pause, program.whileSettling);
-    impacts.add(0, rig.rotationOf(scene.tracked[0]));
+    impacts.add(0, toRotationVector(rig.trackedTurn));
     launch(0);
     record(0, false);
     for (let step = 1; step <= steps; step++) {
@@ -85,7 +86,7 @@ export async function runProgram(rig: Rig, program: Program, watchers: Watchers)
       launch(time + settings.step);
       program.advance(time);
       restWatch?.afterStep();
-      impacts.add(step * settings.step, rig.rotationOf(scene.tracked[0]));
+      impacts.add(step * settings.step, toRotationVector(rig.trackedTurn));
       // A limit of displacement counts whenever it is passed, so the judge goes on looking.
       if (step % every.judge === 0 && (!hasCollapsed || experiment.collapse.displacement)) {
         hasCollapsed = judge.isCollapse(judge.fallen(rig.state, program.stopsAt));

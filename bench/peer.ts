@@ -1,0 +1,44 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { buildScene } from '../model/build-scene.js';
+import { prepareRun } from '../studies/prepare.js';
+import { inScratchFolder, timeProgram } from './commands.js';
+
+const SCRIPT = fileURLToPath(new URL('../../bench/peer.py', import.meta.url));
+
+/** Installs PyBullet beside the benchmark's other files, once, and gives its Python. */
+function installPeer(folder: string): string | undefined {
+  const prefix = resolve(folder, 'pybullet');
+  const python = join(prefix, 'bin', 'python');
+  if (existsSync(python)) return python;
+  const { error, status } = spawnSync(
+    'micromamba',
+    ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', 'pybullet'],
+    {
+      stdio: ['ignore', 'ignore', 'inherit'],
+    },
+  );
+  if (status === 0) return python;
+  console.log(`PyBullet is skipped: ${error ? 'micromamba is not on the PATH' : 'micromamba could not install it'}.`);
+  return undefined;
+}
+
+/** Wall S1 in PyBullet, with the closed head joints that suit it best. */
+export async function timePeer(folder: string): Promise<{ seconds: number; collapseAngle: number } | undefined> {
+  const python = installPeer(folder);
+  if (!python) return undefined;
+  const { request } = await prepareRun('tilt-wall', { set: { gap: 0, kerb: false } });
+  const boxes = buildScene(request.experiment).bodies.map(({ size, pose, mass }) => ({
+    size,
+    at: pose.position,
+    mass,
+  }));
+  return inScratchFolder((scratch) => {
+    const wall = join(scratch, 'wall.json');
+    writeFileSync(wall, JSON.stringify(boxes));
+    const { seconds, output } = timeProgram<{ collapseAngle: number }>(python, [SCRIPT, wall]);
+    return { seconds, collapseAngle: output.collapseAngle };
+  });
+}

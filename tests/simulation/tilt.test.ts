@@ -1,0 +1,110 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { SCENARIOS } from '../../scenarios/index.js';
+import { searchTilt } from '../../simulation/loadings/tilt-search.js';
+import { startHoldWorkers } from '../../studies/hold-workers.js';
+import { degrees, ENGINES, run, standing } from './run.js';
+
+const TILT = { kind: 'tilt' };
+const column = (side, count) => Array.from({ length: count }, (_, i) => standing([side, side, side], i * side));
+const wall = (given) => SCENARIOS['tilt-wall'].build(SCENARIOS['tilt-wall'].parameters.parse(given));
+
+describe('the search', () => {
+  it('brackets any limit within one step, even where a hold slows down above it', () =>
+    fc.assert(
+      fc.asyncProperty(fc.integer({ min: -1, max: 70 }), fc.nat(20), fc.nat(20), async (limit, deceives, scares) => {
+        const outcome = (verdict) => ({ verdict, end: {}, moved: 0, rows: [], frames: [] });
+        const hold = async (_from, _fromIndex, index, aim) => {
+          if (aim === 'proof') return outcome(index > limit ? 'falls' : 'stands');
+          if (aim === 'scout' && index > limit - scares) return outcome('runs');
+          return outcome(index > limit + deceives ? 'falls' : 'slows');
+        };
+        const { path, fall } = await searchTilt(
+          outcome('slows'),
+          { top: 60, longestStride: 16, strideMove: 1 },
+          { hold, expect() {} },
+        );
+        expect([path.at(-1)?.index ?? -1, fall?.index]).toEqual(limit < 60 ? [limit, limit + 1] : [60, undefined]);
+      }),
+      { seed: 1, numRuns: 300 },
+    ));
+});
+
+describe.each(ENGINES)('on $name', (engine) => {
+  it.each([0, 37, 225])('a slab slides at its angle of friction toward %s°', async (azimuth) => {
+    const { measures, health } = await run(engine, {
+      blocks: [standing([1, 0.6, 0.2])],
+      loading: { ...TILT, azimuth },
+    });
+    expect(measures).toMatchObject({
+      lastStableAngle: 30.75,
+      firstCollapseAngle: 31,
+      collapseAngle: 30.875,
+      collapsed: true,
+    });
+    const [{ displacement, hinge }] = measures.parts;
+    expect(((Math.atan2(displacement[1], displacement[0]) * 180) / Math.PI - azimuth + 540) % 360).toBeCloseTo(180, -1);
+    expect([hinge, health.warnings]).toEqual([undefined, []]);
+  });
+
+  it.each([0.03, 3])('a column of %s m blocks topples as one part about its toe', async (side) => {
+    const { measures } = await run(engine, { blocks: column(side, 6), loading: TILT });
+    expect(Math.abs(measures.collapseAngle - degrees(1 / 6))).toBeLessThan(0.4);
+    const [{ blocks, hinge }] = measures.parts;
+    expect(blocks).toEqual(expect.arrayContaining(['block2', 'block6']));
+    expect(hinge.point[0] / side).toBeCloseTo(0.5, 1);
+    expect(hinge.point[2] / side).toBeCloseTo(0, 1);
+    expect(hinge.direction[1]).toBeCloseTo(1, 2);
+  });
+
+  it('a ramp reads high, and the higher the faster it rises', async () => {
+    const angleAt = async (rate) =>
+      (
+        await run(engine, {
+          blocks: column(0.1, 4),
+          loading: {
+            ...TILT,
+            ramp: [
+              { until: 12, rate: 20 },
+              { until: 30, rate },
+            ],
+          },
+        })
+      ).measures.collapseAngle;
+    const [slow, fast] = [await angleAt(1), await angleAt(5)];
+    expect(slow).toBeGreaterThan(degrees(1 / 4));
+    expect(slow).toBeLessThan(degrees(1 / 4) + 1.2);
+    expect(fast).toBeGreaterThan(slow + 1);
+  });
+
+  it('a structure that cannot stand has no stable angle, and one that cannot fall no collapse', async () => {
+    const overhanging = [standing([1, 1, 1]), { box: [1, 1, 1], at: [0.7, 0, 1.5] }];
+    expect((await run(engine, { blocks: overhanging, loading: TILT })).measures).toMatchObject({
+      collapseAngle: 0,
+      lastStableAngle: null,
+    });
+    const held = [standing([1, 1, 0.2], 0, { lock: ['x', 'y', 'rotationY'] })];
+    expect(
+      (await run(engine, { blocks: held, loading: { ...TILT, resolution: 5 } }, { preset: 'draft' })).measures,
+    ).toMatchObject({ collapsed: false, collapseAngle: null, lastStableAngle: 90 });
+  });
+
+  it('a second thread changes nothing', async () => {
+    const small = wall({ facade: 3, side: 1, courses: 6 });
+    await using holds = startHoldWorkers(engine.name, 2);
+    const [helped, alone] = [await run(engine, small, {}, { holds }), await run(engine, small)];
+    expect([helped.measures, helped.health, helped.cost.steps]).toEqual([
+      alone.measures,
+      alone.health,
+      alone.cost.steps,
+    ]);
+  });
+
+  it("wall S1 moves less than 0.5 mm at rest, and falls within 1° of the laboratory's angle", async () => {
+    const atRest = await run(engine, { ...wall({}), loading: { kind: 'rest', duration: 0.5 } });
+    expect(atRest.measures.maxDisplacement).toBeLessThan(5e-4);
+    const { measures, health } = await run(engine, wall({}));
+    expect(Math.abs(measures.collapseAngle - 14.25)).toBeLessThan(1);
+    expect([...atRest.health.warnings, ...health.warnings]).toEqual([]);
+  });
+});
