@@ -25,6 +25,8 @@ interface Point {
   readonly friction: number;
   /** On the second body along each axis, N·s. */
   readonly impulses: number[];
+  /** Of its springs along the two tangents, m. */
+  stretch: number[];
 }
 
 /** A point as it is in this step. */
@@ -38,7 +40,7 @@ interface Placed {
 /** A pass that changes no impulse by this share of the largest is the last. */
 const SETTLED = 1e-5;
 
-/** Projected Gauss–Seidel on the velocities, with an implicit spring and dashpot along each normal. */
+/** Projected Gauss–Seidel on the velocities, with an implicit spring and dashpot along each axis of a contact. */
 export class ContactSolver {
   private readonly points: Point[];
   private placed: Placed[] = [];
@@ -58,7 +60,7 @@ export class ContactSolver {
       const anchors = pair.map((id) => transform(inversePose(bodies[id].pose), point));
       const [a, b] = pair.map((id, end) => materialAt(scene, id, anchors[end]));
       const axes = [normal, ...tangents(normal)].map((axis) => rotate(inverse(bodies[pair[0]].pose.rotation), axis));
-      return { bodies: pair, anchors, axes, friction: friction[a][b], impulses: [0, 0, 0] };
+      return { bodies: pair, anchors, axes, friction: friction[a][b], impulses: [0, 0, 0], stretch: [0, 0] };
     });
   }
 
@@ -80,6 +82,8 @@ export class ContactSolver {
     }
     for (let pass = 0, change = Infinity; pass < this.law.iterations && change > SETTLED * largest; pass++)
       change = this.placed.reduce((most, placed) => Math.max(most, this.relax(placed)), 0);
+
+    for (const placed of this.placed) this.stretch(placed);
 
     const totals = scene.bodies.map((): [Vec3, Vec3] => [ZERO, ZERO]);
     for (const { point, rows } of this.placed) {
@@ -133,11 +137,19 @@ export class ContactSolver {
     const excess = this.speed(placed, 0) + gap / (gap > 0 ? this.step : lag) + softness * impulses[0];
     const pressed = change(0, Math.max(0, impulses[0] - excess / (rows[0].inverseMass + softness)));
     // One divisor for both tangents keeps the friction opposite to the slip.
-    const divisor = rows[1].inverseMass + rows[2].inverseMass;
-    const u = impulses[1] - this.speed(placed, 1) / divisor;
-    const v = impulses[2] - this.speed(placed, 2) / divisor;
+    const divisor = rows[1].inverseMass + rows[2].inverseMass + softness;
+    const u = impulses[1] - (this.speed(placed, 1) + point.stretch[0] / lag + softness * impulses[1]) / divisor;
+    const v = impulses[2] - (this.speed(placed, 2) + point.stretch[1] / lag + softness * impulses[2]) / divisor;
     const share = Math.min(1, (point.friction * impulses[0]) / (Math.sqrt(u * u + v * v) || 1));
     return pressed + change(1, share * u) + change(2, share * v);
+  }
+
+  /** A spring stretches no further than friction can hold it. Beyond that the point slides. */
+  private stretch(placed: Placed): void {
+    const { point } = placed;
+    const free = point.stretch.map((before, i) => before + this.step * this.speed(placed, i + 1));
+    const most = (this.law.compliance * point.friction * point.impulses[0]) / this.step;
+    point.stretch = free.map((part) => part * Math.min(1, most / (Math.hypot(...free) || 1)));
   }
 
   /** Of the second body's point against the first's, along an axis. */

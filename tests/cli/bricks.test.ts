@@ -82,6 +82,13 @@ describe.each(['bullet', 'rapier'])('bricks on %s', (engine) => {
   });
 });
 
+it('shares a push evenly among precomputed contacts, with no shear locked in', () => {
+  save('level.txt', `${GROUND}\n3,0,1, 400,0,0, 0,0,0, ${SLAB}\n`);
+  save('corners.txt', [-0.5, 0.5].flatMap((x) => [-0.5, 0.5].map((z) => `7,3, ${x},0,${z}, 0,1,0`)).join('\n'));
+  bricks('shared', 'level.txt precomputed_contacts corners.txt T_max 1 save_each 1000');
+  for (const row of rows('shared', 'contacts01000')) expect(Math.hypot(row[6], row[7]) / 100).toBeCloseTo(1, 1);
+});
+
 it('tips a slab whose precomputed contacts are all on one side', () => {
   save('edge.txt', '7,3, -0.4,0,-0.3, 0,1,0\n7,3, -0.4,0,0.3, 0,1,0\n');
   bricks('tipped', 'slab.txt precomputed_contacts edge.txt T_max 0.2 save_each 200');
