@@ -12,6 +12,7 @@ import { shakeProgram } from './loadings/shake.js';
 import { rampProgram } from './loadings/tilt-ramp.js';
 import { runTilt, type HoldWorkers } from './loadings/tilt.js';
 import { runProgram } from './loadings/timed.js';
+import { openWorld } from './open-world.js';
 import { Rig } from './rig.js';
 import { stageOf, startsAtRest, type Setup } from './stage.js';
 
@@ -39,7 +40,7 @@ export async function simulate(
   options.signal?.throwIfAborted();
   const [began, cpuBefore] = [performance.now(), process.cpuUsage()];
   const setup = { ...stageOf(experiment), settings };
-  using world = await engine.createWorld(setup.scene, settings);
+  using world = await openWorld(engine, setup);
   const { measures, history, tally, vitals, steps, divergence } = await load(new Rig(setup, world), options);
   options.onProgress?.(1);
 

@@ -3,6 +3,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import type { Experiment } from '../model/experiment.js';
 import type { SolverSettings } from '../model/result.js';
 import { hold, type HoldOutcome, type HoldTask } from '../simulation/loadings/hold.js';
+import { openWorld } from '../simulation/open-world.js';
 import { Rig } from '../simulation/rig.js';
 import { stageOf } from '../simulation/stage.js';
 import { loadEngine } from './engines.js';
@@ -28,7 +29,7 @@ class Dropped extends Error {}
 
 const { engine, experiment, settings, wanted } = workerData as HoldWorkerData;
 const setup = { ...stageOf(experiment), settings };
-const rig = new Rig(setup, await (await loadEngine(engine)).createWorld(setup.scene, settings));
+const rig = new Rig(setup, await openWorld(await loadEngine(engine), setup));
 
 for await (const [{ number, task }] of on(parentPort!, 'message') as AsyncIterable<[HoldRequest]>) {
   const dropIfUnwanted = async (): Promise<void> => {

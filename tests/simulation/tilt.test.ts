@@ -57,6 +57,12 @@ describe.each(ENGINES)('on $name', (engine) => {
     expect(hinge.direction[1]).toBeCloseTo(1, 2);
   });
 
+  it('a column in survey coordinates topples as it does at the origin', async () => {
+    const blocks = column(0.1, 4).map((block) => ({ ...block, at: [512_000, 4_600_000, block.at[2]] }));
+    const { measures, health } = await run(engine, { blocks, loading: TILT });
+    expect([measures.lastStableAngle, health.warnings]).toEqual([14, []]);
+  });
+
   it('a ramp reads high, and the higher the faster it rises', async () => {
     const angleAt = async (rate) =>
       (
