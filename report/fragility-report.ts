@@ -51,9 +51,10 @@ export function fragilityReport(report: FragilityReport): string {
         'The way to collapse',
         figures([figure(responseChart(report, 'maxRotation')), figure(responseChart(report, 'maxDisplacement'))]),
         html`<p>
-          Each record was scaled from ${ladder.from} ${unit} in steps of ${formatNumber(100 * ladder.step)} %, and its
-          last step was climbed again in smaller ones. A line ends at the strongest shaking below the first collapse. A
-          stronger one may leave the structure standing again, and a collapse between two steps may be missed.
+          Each record was scaled from ${ladder.from} ${unit} in steps of ${formatNumber(100 * ladder.step)} % (longer
+          while nothing moved), and its last step was climbed again in smaller ones. A line ends at the strongest
+          shaking below the first collapse. A stronger one may leave the structure standing again, and a collapse
+          between two steps may be missed.
         </p>`,
       ),
       section('Records', recordTable(records)),
@@ -128,7 +129,7 @@ function responseChart(
         ? { label: 'largest rotation', unit: '°' }
         : { label: 'largest displacement', unit: 'm' },
     series: records.map(({ set, runs }) => {
-      const stood = runs.filter(({ verdict }) => verdict === 'stands');
+      const stood = runs.filter(({ verdict }) => verdict === 'still' || verdict === 'stands');
       return {
         label: records.length <= PALETTE.length ? set.name : undefined,
         mark: 'both',

@@ -37,7 +37,7 @@ interface FragilityFlags
   json?: boolean;
 }
 
-const STEP = { least: 0.005, usual: 0.15, most: 1 };
+const STEP = { least: 0.005, usual: 0.05, most: 1 };
 
 const limitOption = (end: 'from' | 'to', meaning: string): Option => {
   const defaults = Object.values(INTENSITY_MEASURES).map((measure) => `${measure[end]} ${measure.unit}`);

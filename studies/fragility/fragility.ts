@@ -2,6 +2,7 @@ import { valueAt } from '../../formats/key-path.js';
 import { InputError } from '../../model/errors.js';
 import type { ShakeLoading } from '../../model/loading.js';
 import { shakeDuration } from '../../model/motion.js';
+import { stageOf } from '../../simulation/stage.js';
 import type { BatchRunner, Outcome } from '../batch.js';
 import { assignmentsOf, keysOf } from '../paths.js';
 import { prepareRun, type RunChoices } from '../prepare.js';
@@ -53,6 +54,10 @@ export interface FragilityOptions {
 
 const KEPT_OF_LOADING = ['tail', 'settle'];
 const MOST_RUNS_AHEAD = 8;
+/** Of a block's thickness. Any less is the give of the contacts. */
+const LEAST_MOVE = 1e-3;
+/** What a record that has not yet caused collapse is guessed to need. */
+const USUAL_RUNS = 14;
 
 /** Checks the experiment under each record, so that bad input is found before any run. */
 export async function prepareFragility(
@@ -99,6 +104,7 @@ export async function runFragility(
   { slots, onProgress }: FragilityOptions,
 ): Promise<Fragility> {
   const { sets, ladder, measure } = study;
+  const leastMove = LEAST_MOVE * stageOf(requestAt(study, sets[0], ladder.from).experiment).scale.blockSize;
   const known = sets.map(() => new Map<number, Shaking>());
   const climbOf = (record: number): Climb => climb(ladder, (intensity) => known[record].get(intensity)?.verdict);
   const durations = sets.map((set) => shakeDuration(requestAt(study, set, 1).experiment.loading as ShakeLoading));
@@ -114,7 +120,7 @@ export async function runFragility(
     };
     for await (const outcome of runner.stream(requests())) {
       const { record, intensity } = outcome.request;
-      known[record].set(intensity, shakingOf(outcome, sets[record], measure, intensity));
+      known[record].set(intensity, shakingOf(outcome, sets[record], measure, intensity, leastMove));
       left[record] = runsLeft(climbOf(record));
       onProgress?.(++runs / left.reduce((sum, each) => sum + each, runs), left.filter((each) => each === 0).length);
     }
@@ -139,14 +145,14 @@ export async function runFragility(
   return { records, fits: { pga: fitBy('pga'), pgv: fitBy('pgv') } };
 }
 
-/** Half of the steps that are left, and the usual few to refine the last. */
-const runsLeft = ({ wanted, collapsed }: Climb): number => wanted.length && wanted.length / 2 + (collapsed ? 1 : 4);
+const runsLeft = ({ wanted, collapsed }: Climb): number => wanted.length && (collapsed ? wanted.length : USUAL_RUNS);
 
 function shakingOf(
   { result, failure }: Outcome,
   { peaks }: RecordSet,
   measure: IntensityMeasure,
   intensity: number,
+  leastMove: number,
 ): Shaking {
   const scale = intensity / peaks[measure];
   const level = { scale, pga: scale * peaks.pga, pgv: scale * peaks.pgv, [measure]: intensity };
@@ -154,5 +160,6 @@ function shakingOf(
   const { diverged, warnings } = result.health;
   if (diverged) return { ...level, verdict: 'unknown', warnings };
   const { collapsed, maxRotation, maxDisplacement } = result.measures;
-  return { ...level, verdict: collapsed ? 'collapses' : 'stands', maxRotation, maxDisplacement, warnings };
+  const verdict = collapsed ? 'collapses' : maxDisplacement < leastMove ? 'still' : 'stands';
+  return { ...level, verdict, maxRotation, maxDisplacement, warnings };
 }

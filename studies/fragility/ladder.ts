@@ -5,8 +5,8 @@ export interface Ladder {
   readonly step: number;
 }
 
-/** `unknown`: the run failed or diverged. */
-export type Verdict = 'stands' | 'collapses' | 'unknown';
+/** `still`: nothing rocked or slid. `stands`: something did, without a collapse. `unknown`: the run failed or diverged. */
+export type Verdict = 'still' | 'stands' | 'collapses' | 'unknown';
 
 export interface Climb {
   /** The intensities whose verdicts it rests on, in the order of use. */
@@ -21,13 +21,15 @@ export interface Climb {
 
 /** In rungs: a whole step, and then its quarters and sixteenths. */
 const STRIDES = [16, 4, 1];
+/** In rungs: eight steps, and then two. */
+const LEAPS = [128, 32];
 /** A structure that falls at a thousandth of the first intensity does not stand at all. */
 const LOWEST_SHARE = 1e-3;
 
 /**
- * Climbs to the first collapse, and then climbs the last step again in smaller ones. Bisection would not do: a block
- * may survive a record and fall under a weaker one. Verdicts that it did not ask for have no say, so runs may be made
- * ahead of need without changing the answer.
+ * Leaps while nothing moves, climbs from there to the first collapse, and then climbs the last step again in smaller
+ * ones. Bisection would not do: a block may survive a record and fall under a weaker one. Verdicts that it did not ask
+ * for have no say, so runs may be made ahead of need without changing the answer.
  */
 export function climb({ from, to, step }: Ladder, verdictAt: (intensity: number) => Verdict | undefined): Climb {
   const rungsPerLog = STRIDES[0] / Math.log1p(step);
@@ -35,38 +37,52 @@ export function climb({ from, to, step }: Ladder, verdictAt: (intensity: number)
     Math.min(to, Number((from * Math.exp(rung / rungsPerLog)).toPrecision(5)));
   const used: number[] = [];
   let [stood, collapsed]: (number | undefined)[] = [];
-
-  /** Tries rungs in turn until one has the verdict `until`. Returns the climb if it can go no further. */
-  function walk(rungs: number[], until: Verdict): Climb | undefined {
-    for (const [i, rung] of rungs.entries()) {
-      const verdict = verdictAt(intensityOf(rung));
-      if (!verdict) return state(rungs.slice(i));
-      used.push(intensityOf(rung));
-      if (verdict === 'unknown') return state([]);
-      if (verdict === 'stands') stood = rung;
-      else collapsed = rung;
-      if (verdict === until) break;
-    }
-    return undefined;
-  }
   const state = (rungs: number[]): Climb => ({
-    used,
+    used: [...new Set(used)],
     wanted: rungs.map(intensityOf),
     stood: stood === undefined ? undefined : intensityOf(stood),
     collapsed: collapsed === undefined ? undefined : intensityOf(collapsed),
   });
 
+  /** Tries rungs in turn until one collapses, or with `descends` until one does not. Returns the climb if it is stuck. */
+  function walk(rungs: number[], descends = false): Climb | undefined {
+    for (const [i, rung] of rungs.entries()) {
+      const verdict = verdictAt(intensityOf(rung));
+      if (!verdict) return state(rungs.slice(i));
+      used.push(intensityOf(rung));
+      if (verdict === 'unknown') return state([]);
+      if (verdict === 'collapses') collapsed = rung;
+      else stood = rung;
+      if ((verdict === 'collapses') !== descends) break;
+    }
+    return undefined;
+  }
+
   const top = Math.ceil(rungsPerLog * Math.log(to / from));
-  const stopped = walk([...between(-STRIDES[0], top, STRIDES[0]), top], 'collapses');
-  if (stopped || collapsed === undefined) return stopped ?? state([]);
+  let moves = top;
+  for (const leap of LEAPS) {
+    const rungs = between(stood ?? -leap, moves, leap);
+    for (const [i, rung] of rungs.entries()) {
+      const verdict = verdictAt(intensityOf(rung));
+      if (!verdict) return state(rungs.slice(i));
+      if (verdict !== 'still') {
+        moves = rung;
+        break;
+      }
+      used.push(intensityOf((stood = rung)));
+    }
+  }
+
+  const stuck = walk([...between(stood ?? -STRIDES[0], top, STRIDES[0]), top]);
+  if (stuck || collapsed === undefined) return stuck ?? state([]);
   if (stood === undefined) {
-    const below = between(0, -rungsPerLog * Math.log(LOWEST_SHARE), 4 * STRIDES[0]).map((rung) => -rung);
-    const stopped = walk(below, 'stands');
-    if (stopped || stood === undefined) return stopped ?? state([]);
+    const below = between(0, -rungsPerLog * Math.log(LOWEST_SHARE), LEAPS[0]).map((rung) => -rung);
+    const stuck = walk(below, true);
+    if (stuck || stood === undefined) return stuck ?? state([]);
   }
   for (const stride of STRIDES) {
-    const stopped = walk(between(stood, collapsed, stride), 'collapses');
-    if (stopped) return stopped;
+    const stuck = walk(between(stood, collapsed, stride));
+    if (stuck) return stuck;
   }
   return state([]);
 }

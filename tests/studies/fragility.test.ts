@@ -18,6 +18,13 @@ describe('the climb', () => {
     expect([stood < 3.1, collapsed > 3.1, collapsed / stood < 1.01]).toEqual([true, true, true]);
   });
 
+  it('leaps while nothing moves, and misses no step after that', () => {
+    const verdictAt = (x) => (x < 3 ? 'still' : (x > 3.1 && x < 3.3) || x > 4.5 ? 'collapses' : 'stands');
+    const { used, collapsed } = climb({ from: 0.5, to: 30, step: 0.05 }, verdictAt);
+    expect(collapsed / 3.1).toBeCloseTo(1, 2);
+    expect(used.filter((x) => x < 3).length).toBeLessThan(10);
+  });
+
   it('goes down where the first intensity is too strong', () => {
     expect(climbWhere((x) => x > 0.123).collapsed / 0.123).toBeCloseTo(1.005, 2);
     expect(climbWhere(() => true).stood).toBeUndefined();
