@@ -32,7 +32,7 @@ export function resultTable(
       return valueText(row, value) + (error && ` (${error})`);
     });
     const [best = '', ...others] = known.map(
-      (each) => `${valueText(row, valueIn(row, each.value))} ${each.kind} [${cite(each)}]`,
+      (each) => `${valueText(row, valueIn(row, each.value))}, ${each.kind} [${cite(each)}]`,
     );
     return [[row.label, ...cells, best], ...others.map((other) => ['', ...cells.map(() => ''), other])];
   });
