@@ -15,7 +15,7 @@ describe('dryjoint calibrate', () => {
   it.each(['rapier', 'bullet'])('recovers a hidden friction on %s, and run takes the settings', async (engine) => {
     const heldOut = [sliding(0.537, { length: 0.3, azimuth: 30 })];
     const { json } = workspace({ 'study.yaml': { ...FRICTION, engine, heldOut } });
-    const found = await json('calibrate study.yaml');
+    const found = await json('calibrate study.yaml --jobs 1');
     expect(Math.abs(found.best.friction - 0.537)).toBeLessThan(0.01);
     expect(found.after.heldOut).toBeLessThan(found.before.heldOut / 10);
     expect(found.parameters[0]).toMatchObject({ verdict: 'pinned', bound: null });
@@ -28,7 +28,7 @@ describe('dryjoint calibrate', () => {
     const { tune } = BUILT_IN_STUDIES['rocking-solver'].study();
     const study = { engine, set: COARSE, tune, fit: [rocking(0.3, 0.5)], heldOut: [rocking(0.4, 0.3)], budget: 24 };
     const { json } = workspace({ 'study.yaml': study });
-    const { before, after, settings, warnings } = await json('calibrate study.yaml');
+    const { before, after, settings, warnings } = await json('calibrate study.yaml --jobs 1');
     expect(after.heldOut).toBeLessThan(before.heldOut / 2);
     expect(warnings.join()).not.toContain('laboratory');
     expect((await json(`run housner --set duration=0.1 --settings ${settings}`)).solver.step).toBe(0.004);
@@ -38,13 +38,13 @@ describe('dryjoint calibrate', () => {
     const study = { ...SUBSTEPS, tune: { ...SUBSTEPS.tune, 'solver.erp': { range: [0, 0.9] } }, budget: 16 };
     const heldOut = [{ ...rocking(0.4, 0.3), measured: { maxRotation: 50 } }];
     const { run, read } = workspace({ 'a.yaml': study, 'b.yaml': { ...study, heldOut } });
-    await Promise.all([run('calibrate a.yaml --jobs 1'), run('calibrate b.yaml --jobs 3')]);
+    await Promise.all([run('calibrate a.yaml --jobs 1'), run('calibrate b.yaml --jobs 2')]);
     expect(read('out/b/trials.csv')).toBe(read('out/a/trials.csv'));
   });
 
   it('finds the cheapest setting within a limit, and fails where there is none', async () => {
     const { run, json, read, path } = workspace({ 's.yaml': { ...SUBSTEPS, budget: 40 } });
-    await run('calibrate s.yaml');
+    await run('calibrate s.yaml --jobs 1');
     const rows = read('out/s/trials.csv').trim().split('\n').slice(1);
     const errors = new Map(rows.map((row) => row.split(',').slice(2, 4).map(Number)));
     const limit = (errors.get(2) + errors.get(3)) / 2;
@@ -60,7 +60,9 @@ describe('dryjoint calibrate', () => {
 
   it('says that density has no effect, and that friction is on its bound', async () => {
     const tune = { friction: { range: [0.3, 0.5] }, 'materials.stone.density': { range: [1000, 3000] } };
-    const { parameters, warnings } = await workspace({ 's.yaml': { ...FRICTION, tune } }).json('calibrate s.yaml');
+    const { parameters, warnings } = await workspace({ 's.yaml': { ...FRICTION, tune } }).json(
+      'calibrate s.yaml --jobs 1',
+    );
     expect(parameters).toMatchObject([{ bound: 'upper' }, { verdict: 'no effect', bound: null }]);
     expect(warnings.join()).toMatch(/friction: .* upper bound.*density: the data cannot pin it down/);
   });
@@ -68,7 +70,7 @@ describe('dryjoint calibrate', () => {
   it('says that one angle cannot tell width from height', async () => {
     const tune = { width: { range: [0.2, 0.4] }, height: { range: [0.8, 1.6] } };
     const fit = [{ experiment: 'housner', set: { duration: 0.05 }, measured: { maxRotation: 7 } }];
-    const { parameters } = await workspace({ 's.yaml': { tune, fit, budget: 30 } }).json('calibrate s.yaml');
+    const { parameters } = await workspace({ 's.yaml': { tune, fit, budget: 30 } }).json('calibrate s.yaml --jobs 1');
     expect(parameters[0]).toMatchObject({ verdict: 'loose', tradesWith: ['height'] });
   });
 
@@ -82,7 +84,7 @@ describe('dryjoint calibrate', () => {
       budget: 30,
       fit: [{ ...rocking(0.5, 0.5), name: '<b>x', measured: { history } }],
     });
-    const { best, warnings } = await json('calibrate lab/s.yaml');
+    const { best, warnings } = await json('calibrate lab/s.yaml --jobs 1');
     expect(best).toEqual({ 'solver.substeps': 5 });
     expect(warnings.join()).toContain('stand in for physics');
     expect(read('out/s/report.html')).not.toContain('<b>x');
@@ -91,7 +93,7 @@ describe('dryjoint calibrate', () => {
   it('counts refused and sick runs as failed trials, and goes on', async () => {
     const tune = { 'solver.margin': { range: [0.001, 0.3] }, 'solver.step': { range: [0.002, 0.3], log: true } };
     const { json, read } = workspace({ 's.yaml': { ...SUBSTEPS, tune, budget: 20 } });
-    const { after, failedTrials } = await json('calibrate s.yaml');
+    const { after, failedTrials } = await json('calibrate s.yaml --jobs 1');
     expect(after.fit).toBeLessThan(0.5);
     const failed = read('out/s/trials.csv')
       .split('\n')
