@@ -1,6 +1,7 @@
 import type Types from 'ammojs-typed/wasm';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { keepingLoopAlive } from '../keep-alive.js';
 import { expectLayout, GLOBAL } from './layout.js';
 
 /** The views are replaced when the heap grows, so keep none across a call into Bullet. */
@@ -22,7 +23,7 @@ async function instantiate(): Promise<Ammo> {
     return {};
   };
   // The loader assigns to `this`, and prints what it then throws.
-  return require('ammojs-typed/wasm').call({}, { instantiateWasm, printErr: () => {} });
+  return keepingLoopAlive(require('ammojs-typed/wasm').call({}, { instantiateWasm, printErr: () => {} }));
 }
 
 const usedBytes = (ammo: Ammo): number => ammo.HEAP32[GLOBAL.endOfHeap];

@@ -1,6 +1,8 @@
 import type * as Api from '@dimforge/rapier3d-simd-compat';
 import { createRequire } from 'node:module';
 
+import { keepingLoopAlive } from '../keep-alive.js';
+
 export type Rapier = typeof Api;
 
 /** The smallest module that uses a SIMD instruction. */
@@ -13,7 +15,7 @@ export const BUILD = WebAssembly.validate(SIMD_PROBE) ? 'SIMD' : 'plain';
 async function load(): Promise<Rapier> {
   const name = BUILD === 'SIMD' ? '@dimforge/rapier3d-simd-compat' : '@dimforge/rapier3d-compat';
   const rapier: Rapier = createRequire(import.meta.url)(name);
-  await rapier.init();
+  await keepingLoopAlive(rapier.init());
   return rapier;
 }
 
