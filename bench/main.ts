@@ -5,12 +5,13 @@ import { suggest } from '../model/errors.js';
 import { benchAccuracy } from './accuracy.js';
 import { benchRocking } from './rocking.js';
 import { benchLength, benchOverhead, benchSizes } from './steps.js';
-import { benchPresets, benchWalls } from './walls.js';
+import { benchHouse, benchPresets, benchWalls } from './walls.js';
 
 const FOLDER = 'out/bench';
 
 const SECTIONS: Record<string, (folder: string) => string | Promise<string>> = {
   walls: benchWalls,
+  house: benchHouse,
   presets: benchPresets,
   rocking: benchRocking,
   sizes: benchSizes,

@@ -1,30 +1,37 @@
 import { formatNumber, formatTable } from '../cli/table.js';
+import type { Result } from '../model/result.js';
 import { ENGINES, timeRun } from './commands.js';
 import { timePeer } from './peer.js';
 
-/** The time to a wall's collapse angle, as whole commands, beside the peer. */
+const angleOf = ({ measures, health }: Result): string => `${measures.collapseAngle}${health.ok ? '' : ' (sick)'}`;
+
+/** The time to wall S1's collapse angle, as whole commands, beside the peer. */
 export async function benchWalls(folder: string): Promise<string> {
   const peer = await timePeer(folder);
-  const rows = peer ? [['S1', 'PyBullet', peer.collapseAngle.toFixed(2), peer.seconds.toFixed(1), '']] : [];
-  const seconds = new Map<string, number>();
-  const cases = [...ENGINES.map((engine) => ['S1', engine]), ['S42', 'rapier']];
-  for (const [wall, engine] of cases) {
-    const run = timeRun('tilt-wall', '--set', `specimen=${wall}`, '--engine', engine);
-    seconds.set(`${wall} ${engine}`, run.seconds);
-    const ratio =
-      wall === 'S1'
-        ? peer && `${formatNumber(peer.seconds / run.seconds, 3)} times as fast as PyBullet`
-        : `${formatNumber(run.seconds / seconds.get(`S1 ${engine}`)!, 3)} times as long as S1`;
-    const { measures, health } = run.output;
+  const rows = peer ? [['PyBullet', peer.collapseAngle.toFixed(2), peer.seconds.toFixed(1), '']] : [];
+  for (const engine of ENGINES) {
+    const run = timeRun('tilt-wall', '--engine', engine);
     rows.push([
-      wall,
       engine,
-      `${measures.collapseAngle}${health.ok ? '' : ' (sick)'}`,
+      angleOf(run.output),
       run.seconds.toFixed(1),
-      ratio ?? '',
+      peer ? formatNumber(peer.seconds / run.seconds, 3) : '',
     ]);
   }
-  return formatTable(['wall', 'engine', 'angle, °', 'time, s', ''], rows);
+  return formatTable(['engine', 'angle, °', 'time, s', 'times as fast as PyBullet'], rows);
+}
+
+/** The house S42 beside wall S1, on Rapier. */
+export function benchHouse(): string {
+  const runs = ['S1', 'S42'].map((wall) => ({ wall, ...timeRun('tilt-wall', '--set', `specimen=${wall}`) }));
+  const rows = runs.map(({ wall, seconds, output }) => [
+    wall,
+    output.freeBlocks,
+    angleOf(output),
+    seconds.toFixed(1),
+    formatNumber(seconds / runs[0].seconds, 3),
+  ]);
+  return formatTable(['wall', 'blocks', 'angle, °', 'time, s', 'times as long as S1'], rows);
 }
 
 /** Wall S1 under each preset, to show how far `standard` is from `fine`. */
@@ -32,7 +39,7 @@ export function benchPresets(): string {
   const rows = ENGINES.flatMap((engine) =>
     ['draft', 'standard', 'fine'].map((preset) => {
       const { seconds, output } = timeRun('tilt-wall', '--engine', engine, '--preset', preset);
-      return [engine, preset, String(output.measures.collapseAngle), seconds.toFixed(1)];
+      return [engine, preset, angleOf(output), seconds.toFixed(1)];
     }),
   );
   return formatTable(['engine', 'preset', 'angle, °', 'time, s'], rows);

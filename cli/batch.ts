@@ -2,7 +2,17 @@ import { Option, type Command } from 'commander';
 import { openBatchRunner, type BatchRunner } from '../studies/batch.js';
 import { DEFAULT_TASKS, type SlurmOptions } from '../studies/slurm/options.js';
 import { interruptSignal } from './exit.js';
-import { jobsOption, repeated, timeoutOption, wholeNumber } from './options.js';
+import {
+  jobsOption,
+  jsonOption,
+  outOption,
+  presetOption,
+  repeated,
+  setOption,
+  settingsOption,
+  timeoutOption,
+  wholeNumber,
+} from './options.js';
 import { note } from './output.js';
 
 export interface BatchFlags extends Omit<SlurmOptions, 'onNotice'> {
@@ -24,7 +34,8 @@ export function withBatchOptions(command: Command): Command {
     ),
     new Option('--no-submit', 'write the scripts, and stop'),
   ];
-  command.addOption(jobsOption()).addOption(timeoutOption());
+  const shared = [setOption, presetOption, settingsOption, outOption, jsonOption, jobsOption, timeoutOption];
+  for (const option of shared) command.addOption(option());
   for (const option of slurmOptions) command.addOption(option.helpGroup('On a cluster:').implies({ slurm: true }));
   return command;
 }

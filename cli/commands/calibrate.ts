@@ -36,12 +36,7 @@ export default withBatchOptions(
     .option('--budget <trials>', "in place of the study's", flags.wholeNumber(1, MOST_TRIALS))
     .option('--seed <n>', "in place of the study's", flags.wholeNumber(0))
     .option('--error-limit <share>', 'find the cheapest values whose error is no larger, such as 0.02', share)
-    .addOption(flags.engineOption())
-    .addOption(flags.setOption())
-    .addOption(flags.presetOption())
-    .addOption(flags.settingsOption())
-    .addOption(flags.outOption())
-    .addOption(flags.jsonOption()),
+    .addOption(flags.engineOption()),
 ).action(run);
 
 async function run(nameOrFile: string, options: CalibrateFlags): Promise<void> {

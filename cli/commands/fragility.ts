@@ -63,12 +63,7 @@ export default withBatchOptions(
     .option('--dt <seconds>', 'the time step, for records that do not state it', flags.positiveNumber)
     .option('--units <unit>', 'for records that do not state them, such as g or cm/s2')
     .option('--quantity <name>', 'acceleration, velocity or displacement, for records that hold several')
-    .addOption(flags.engineOption())
-    .addOption(flags.setOption())
-    .addOption(flags.presetOption())
-    .addOption(flags.settingsOption())
-    .addOption(flags.outOption())
-    .addOption(flags.jsonOption()),
+    .addOption(flags.engineOption()),
 ).action(fragility);
 
 async function fragility(experiment: string, options: FragilityFlags): Promise<void> {

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { commonSettings } from '../../adapters/settings.js';
+import { BUILT_IN_STUDIES } from '../../calibration/built-in.js';
 import { InputError, suggest } from '../../model/errors.js';
 import { describeKeys, type KeyDescription } from '../../studies/describe-schema.js';
 import { ENGINE_NAMES, loadEngine } from '../../studies/engines.js';
@@ -25,7 +26,7 @@ const PRESET_SUMMARIES: Record<Preset, string> = {
 };
 
 export default new Command('list')
-  .description("List the scenarios, engines, presets and suites, or one's parameters")
+  .description("List the scenarios, engines, presets, suites and studies, or one's parameters")
   .argument('[name]', "a scenario, an engine or an engine's module, or one of the lists")
   .addOption(jsonOption())
   .action(list);
@@ -83,6 +84,7 @@ async function catalogue(): Promise<Record<string, Entry[]>> {
     engines: engines.map(({ name, version }) => ({ name, summary: `Version ${version}` })),
     presets: PRESETS.map((name) => ({ name, summary: PRESET_SUMMARIES[name] })),
     suites: entriesOf(SUITES),
+    studies: entriesOf(BUILT_IN_STUDIES),
   };
 }
 

@@ -48,12 +48,7 @@ export default withBatchOptions(
         flags.commaList,
       ),
     )
-    .addOption(flags.engineOption())
-    .addOption(flags.setOption())
-    .addOption(flags.presetOption())
-    .addOption(flags.settingsOption())
-    .addOption(flags.outOption())
-    .addOption(flags.jsonOption()),
+    .addOption(flags.engineOption()),
 ).action(sweep);
 
 async function sweep(argument: string | undefined, options: SweepFlags): Promise<void> {

@@ -34,12 +34,7 @@ export default withBatchOptions(
     .description('Run the published cases, and judge the engines on them')
     .argument('[suites...]', `all by default: ${Object.keys(SUITES).join(', ')}`)
     .option('--quick', 'only a sample of each suite')
-    .addOption(flags.enginesOption())
-    .addOption(flags.presetOption())
-    .addOption(flags.setOption())
-    .addOption(flags.settingsOption())
-    .addOption(flags.outOption())
-    .addOption(flags.jsonOption()),
+    .addOption(flags.enginesOption()),
 ).action(run);
 
 async function run(suites: string[], options: ValidateFlags): Promise<void> {

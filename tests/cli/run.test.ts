@@ -75,7 +75,7 @@ describe('dryjoint compare', () => {
     );
     expect(status).toBe(0);
     expect(stdout).toMatch(/bullet standard.*rapier standard.*bullet wang.*rapier wang.*reference/);
-    expect(stdout).toMatch(/first impact +0\.36\d+ s \(−1\.\d+ %\).*0\.37 s measured.*\n.*0\.3653 s theory/);
+    expect(stdout).toMatch(/first impact +0\.36\d+ s \(−1\.\d+ %\).*0\.37 s, measured.*\n.*0\.3653 s, theory/);
     expect(stdout).toMatch(/DISAGREE.*bullet standard.*rapier standard/);
     const { runs, references, disagreements } = JSON.parse(read('out/block/result.json'));
     expect(runs.map(({ unhonoured }) => Boolean(unhonoured))).toEqual([false, false, true, true]);
