@@ -1,9 +1,11 @@
 import { convexHull } from './hull.js';
 import { clipByPlane } from './polygon.js';
-import { cornersOf, type Polyhedron } from './polyhedron.js';
+import { cornersOf, innerRadius, type Polyhedron } from './polyhedron.js';
 import { addScaled, cross, dot, normalize, subtract, type Vec3 } from './vector.js';
 
 const PROJECTION_PASSES = 40;
+/** Of the inner radius. */
+const NEGLIGIBLE_WARP = 3e-4;
 
 /** A solid with every face moved inward and made flat, or undefined if nothing is left of it. */
 export function insetSolid(solid: Polyhedron, by: number): Polyhedron | undefined {
@@ -19,10 +21,19 @@ export function insetSolid(solid: Polyhedron, by: number): Polyhedron | undefine
   const keepsItsEdges = faces.every(({ corners }) =>
     corners.every((_, k) => dot(edge(vertices, corners, k), edge(solid.vertices, corners, k)) > 0),
   );
-  return keepsItsEdges ? { vertices, faces } : insetByCutting(solid, by);
+  // Four faces that meet in a corner need not meet in one once they have moved.
+  const isFlat = warpOf({ vertices, faces }) <= warpOf(solid) + NEGLIGIBLE_WARP * innerRadius(solid);
+  return keepsItsEdges && isFlat ? { vertices, faces } : insetByCutting(solid, by);
 }
 
-/** For an inset that swallows some faces. It splits the corners of warped ones, so it is the second choice. */
+function warpOf({ vertices, faces }: Polyhedron): number {
+  const offPlane = faces.flatMap(({ corners, normal, offset }) =>
+    corners.map((i) => Math.abs(dot(normal, vertices[i]) - offset)),
+  );
+  return offPlane.reduce((most, distance) => Math.max(most, distance));
+}
+
+/** For an inset that swallows faces or parts corners. It splits the corners of warped ones, so it is the second choice. */
 function insetByCutting(solid: Polyhedron, by: number): Polyhedron | undefined {
   const corners = solid.faces.flatMap((face) =>
     solid.faces.reduce(
