@@ -42,7 +42,7 @@ export async function benchAccuracy(folder: string): Promise<string> {
   }
   const file = join(folder, 'error-against-time.svg');
   const x = { label: 'Time to run 5 s of free rocking', unit: 's', log: true };
-  const y = { label: 'Error of the first three impact times', unit: '%', log: true };
+  const y = { label: 'Error of the impact times', unit: '%', log: true };
   await writeFileAtomic(file, lineChart({ x, y, series }));
   return `${formatTable(['engine', 'step, s', 'time, s', 'error, %'], rows)}\nChart: ${file}`;
 }
