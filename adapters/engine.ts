@@ -56,3 +56,6 @@ export interface World extends Disposable {
 export function drivenMass({ bodies }: Scene): number {
   return 1000 * bodies.reduce((sum, body) => sum + (body.motion === 'free' ? body.mass : 0), 0);
 }
+
+/** Of a shape's inner radius, so that even a sliver keeps a core. */
+export const LARGEST_MARGIN = 0.9;

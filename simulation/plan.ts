@@ -1,4 +1,10 @@
-import type { Engine, EnginePreset, Feature, SolverOverrides } from '../adapters/engine.js';
+import {
+  LARGEST_MARGIN,
+  type Engine,
+  type EnginePreset,
+  type Feature,
+  type SolverOverrides,
+} from '../adapters/engine.js';
 import { checkOverlaps } from '../model/build-scene.js';
 import { InputError } from '../model/errors.js';
 import type { Experiment } from '../model/experiment.js';
@@ -17,8 +23,6 @@ const MOST_WORK = 2.5e11;
 const STEP_OVERHEAD = 10;
 /** In beats, over all of its holds. */
 const TYPICAL_TILT_SEARCH = 30;
-/** Of a shape's inner radius. */
-const LARGEST_MARGIN = 0.9;
 
 const NEEDS: Partial<Record<Feature, (experiment: Experiment) => boolean>> = {
   mesh: ({ blocks }) => blocks.some(({ mesh }) => mesh),

@@ -1,5 +1,5 @@
-import { buildScene } from '../model/build-scene.js';
 import type { Measures, Result } from '../model/result.js';
+import { stageOf } from '../simulation/stage.js';
 
 type Value = number | boolean | string | null;
 
@@ -28,7 +28,7 @@ const LEAST_DISPLACEMENT = 0.001;
  */
 export function differences(a: Result, b: Result, tolerance: number): Difference[] {
   const { loading } = a.experiment;
-  const { min, max } = buildScene(a.experiment).bounds;
+  const { min, max } = stageOf(a.experiment).scene.bounds;
   const leastDisplacement = LEAST_DISPLACEMENT * (max[2] - min[2]);
   const hasFallen = a.measures.collapsed || b.measures.collapsed || loading.kind === 'tilt';
   const rocks = !hasFallen && Math.min(a.measures.maxRotation, b.measures.maxRotation) > LEAST_ROTATION;

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import { factsIn, findFact, numbersOf, type Fact } from '../data/facts.js';
-import { buildScene } from '../model/build-scene.js';
 import { experimentSchema, type Experiment } from '../model/experiment.js';
 import { toDegrees, toRadians } from '../model/vector.js';
 import { arch } from '../scenarios/arch.js';
@@ -10,6 +9,7 @@ import { jointTwist } from '../scenarios/joint-twist.js';
 import { pena } from '../scenarios/pena.js';
 import type { Scenario } from '../scenarios/scenario.js';
 import { tiltWall, wallPlan } from '../scenarios/tilt-wall.js';
+import { stageOf } from '../simulation/stage.js';
 import { twistStrength } from '../theory/twist.js';
 import type { Reference, ReferenceKind } from './comparison.js';
 
@@ -102,7 +102,7 @@ function archReferences(given: ParametersOf<typeof arch>): Reference[] {
 }
 
 function twistReferences({ length, width, arm }: ParametersOf<typeof jointTwist>, experiment: Experiment): Reference[] {
-  const { bodies, friction, gravity, ground } = buildScene(experiment);
+  const { bodies, friction, gravity, ground } = stageOf(experiment).scene;
   const sliding = friction[ground?.material ?? 0][bodies[0].shapes[0].material] * bodies[0].mass * gravity;
   const sources = { corners: 'friction at four corners, as in the engines', even: 'friction under even pressure' };
   return (['corners', 'even'] as const).map((pressure) => ({

@@ -1,7 +1,7 @@
 import { unitOfColumn } from '../formats/history-csv.js';
-import { buildScene } from '../model/build-scene.js';
 import type { Experiment } from '../model/experiment.js';
 import type { Measured } from '../model/measured.js';
+import { stageOf } from '../simulation/stage.js';
 import type { Reference, ReferenceCurve } from './comparison.js';
 import { publishedReferences, type ScenarioChoice } from './published-references.js';
 import { rockingReference } from './rocking-reference.js';
@@ -16,7 +16,7 @@ export async function findReferences(
   scenario?: ScenarioChoice,
   options: BoundOptions = {},
 ): Promise<{ references: Reference[]; curves: ReferenceCurve[] }> {
-  const scene = buildScene(experiment);
+  const scene = stageOf(experiment).scene;
   const { history, ...measured } = experiment.measured ?? {};
   const rocking = rockingReference(experiment, scene);
   const references = [

@@ -10,7 +10,7 @@ import { innerRadius } from '../../model/polyhedron.js';
 import { NO_ROTATION, toRotationVector, type Pose } from '../../model/rotation.js';
 import { GROUND, type Body, type BodyId, type Scene, type Shape } from '../../model/scene.js';
 import { byAxis, length, UP, ZERO, type Vec3 } from '../../model/vector.js';
-import { drivenMass } from '../engine.js';
+import { drivenMass, LARGEST_MARGIN } from '../engine.js';
 import { hullStaggers } from '../stagger.js';
 import { trianglesOf } from '../triangles.js';
 import type { Rapier } from './module.js';
@@ -21,8 +21,6 @@ import { surfacesByMaterial } from './surfaces.js';
 export const toXyz = ([x, y, z]: Vec3): { x: number; y: number; z: number } => ({ x, y, z });
 const toXyzw = ([x, y, z, w]: Pose['rotation']): { x: number; y: number; z: number; w: number } => ({ x, y, z, w });
 
-/** Of a shape's inner radius, so that a sliver keeps a core. */
-const LARGEST_MARGIN = 0.9;
 const NO_COLLISIONS = 0 as ActiveCollisionTypes;
 
 /** Handles outlive a snapshot, and Rapier's objects do not. */
