@@ -1,6 +1,7 @@
 import { createRecorder, type Recording } from '../model/recording.js';
 import type { History } from '../model/result.js';
 import { simulate } from '../simulation/simulate.js';
+import { stageOf } from '../simulation/stage.js';
 import { openExports } from './exports.js';
 import { planRequest, type BareResult, type RunRequest } from './request.js';
 
@@ -32,7 +33,7 @@ export async function performRun(
   { plan, ...options }: PerformOptions = {},
 ): Promise<PerformedRun> {
   const { engine, settings } = plan ?? (await planRequest(request));
-  const recorder = keep.recording ? createRecorder(request.experiment.blocks.length) : undefined;
+  const recorder = keep.recording ? createRecorder(stageOf(request.experiment).scene.bodies.length) : undefined;
   const { formats = [], folder = '', frameRate } = keep.exports ?? {};
   using files = await openExports(formats, request.experiment, folder, frameRate);
   const observers = [...(options.observers ?? []), ...files.observers, ...(recorder ? [recorder] : [])];
