@@ -27,19 +27,20 @@ export function meanDifference(a: Curve, b: Curve, [from, to]: readonly [number,
 /** A block within this share of α from upright no longer rocks. Han gives no figure for it. */
 const STILL_SHARE = 0.01;
 
-/** Han's two errors, as shares of α: while either curve still rocks, and up to the theory's first impact (T/4). */
+/** Han's two errors, as shares of α: up to the `cutoff`, when both curves are still, and to the first impact (T/4). */
 export function hanErrors(
   run: Curve,
   theory: Curve,
   alpha: number,
   firstImpact: number,
-): { whole: number; quarter: number } {
+): { whole: number; quarter: number; cutoff: number } {
   const lastRocking = ({ times, values }: Curve): number =>
     times[values.findLastIndex((value) => Math.abs(value) > STILL_SHARE * alpha)] ?? 0;
-  const end = Math.max(lastRocking(run), lastRocking(theory), firstImpact);
+  const cutoff = Math.max(lastRocking(run), lastRocking(theory), firstImpact);
   return {
-    whole: meanDifference(run, theory, [0, end]) / alpha,
+    whole: meanDifference(run, theory, [0, cutoff]) / alpha,
     quarter: meanDifference(run, theory, [0, firstImpact]) / alpha,
+    cutoff,
   };
 }
 
