@@ -1,16 +1,27 @@
 // The second half of the build, after tsc has filled dist/.
 import { build } from 'esbuild';
-import { readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { jsonSchemas } from './dist/studies/json-schemas.js';
 
-const shared = { bundle: true, logLevel: 'warning' };
+const shared = { bundle: true, logLevel: 'warning', metafile: true };
 
 // The replay, which every report carries inside it.
-await build({ ...shared, entryPoints: ['report/browser/main.ts'], minify: true, outfile: 'dist/report/browser.js' });
+const replay = await build({
+  ...shared,
+  entryPoints: ['report/browser/main.ts'],
+  minify: true,
+  outfile: 'dist/report/browser.js',
+});
+
+// For editors.
+mkdirSync('dist/schemas', { recursive: true });
+for (const [kind, schema] of Object.entries(await jsonSchemas()))
+  writeFileSync(`dist/schemas/${kind}.json`, `${JSON.stringify(schema, null, 2)}\n`);
 
 // The command. Loading its 240 modules one by one, 95 of them zod's, would be a third of a short run.
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 rmSync('dist/cli/chunks', { recursive: true, force: true });
-await build({
+const command = await build({
   ...shared,
   entryPoints: ['dist/cli/main.js'],
   outdir: 'dist/cli',
@@ -21,3 +32,12 @@ await build({
   platform: 'node',
   external: Object.keys(dependencies).filter((name) => name !== 'zod'),
 });
+
+// The licences of the packages that are now inside ours.
+const inputs = [replay, command].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const folders = new Set(inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+const notices = [...folders].map((folder) => {
+  const { name, version } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+  return `${name} ${version}\n\n${readFileSync(`${folder}/LICENSE`, 'utf8').trim()}\n`;
+});
+writeFileSync('dist/bundled-licenses.txt', notices.join(`\n${'-'.repeat(80)}\n\n`));

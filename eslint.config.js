@@ -17,6 +17,7 @@ const MAY_IMPORT = {
   validation: [...CORE, 'studies'],
   calibration: [...CORE, 'studies', 'validation'],
   report: [...CORE, 'studies', 'validation', 'calibration'],
+  library: [...CORE, 'studies', 'validation', 'calibration'],
   cli: [...CORE, 'studies', 'validation', 'calibration', 'report'],
 };
 

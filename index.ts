@@ -1,35 +1,23 @@
-import type { ExperimentInput } from './model/experiment.js';
-import type { Run } from './model/result.js';
-import { runAlone } from './studies/lone-run.js';
-import { prepareRun } from './studies/prepare.js';
+/// <reference lib="esnext.disposable" preserve="true" />
 
+// Experiments and studies: docs/api.md.
+export { calibrate, type CalibrateOptions, type Calibration } from './library/calibrate.js';
+export { compare, type CompareOptions, type Comparison } from './library/compare.js';
+export { readExperiment } from './library/read-experiment.js';
+export { simulate } from './library/simulate.js';
+export { sweep, type Sweep, type SweepOptions } from './library/sweep.js';
 export { InputError } from './model/errors.js';
-export type { ExperimentInput } from './model/experiment.js';
-export type { Health, History, Measures, Result, Run } from './model/result.js';
+export type { Settings } from './formats/settings-file.js';
+export type { StudyInput } from './formats/study-file.js';
+export type { ReadOptions, SimulateOptions } from './library/options.js';
+export type { Experiment, ExperimentInput } from './model/experiment.js';
+export type { Health, History, Measures, Result, Run, SolverSettings } from './model/result.js';
+export type { ExperimentFile } from './studies/file-schemas.js';
 
-export interface SimulateOptions {
-  /** `bullet` or `rapier`. By default Rapier, where it has the features needed. */
-  readonly engine?: string;
-  readonly preset?: string;
-  /** As `--set` takes them: `{ width: 0.4, 'solver.substeps': 8 }`. */
-  readonly set?: Readonly<Record<string, unknown>>;
-  /** With the share of the run that is done, from 0 to 1. */
-  readonly onProgress?: (share: number) => void;
-  readonly signal?: AbortSignal;
-}
-
-/**
- * Runs one experiment in this thread, as `dryjoint run` does, and writes no file.
- * @param experiment A scenario's name, the path of an experiment file, or what such a file holds.
- * @throws InputError for a fault in the experiment or the options.
- */
-export async function simulate(experiment: string | ExperimentInput, options: SimulateOptions = {}): Promise<Run> {
-  const { engine, preset, set, onProgress, signal } = options;
-  const source =
-    typeof experiment === 'string'
-      ? experiment
-      : { name: 'experiment', label: 'experiment', data: experiment, folder: '.', cache: new Map() };
-  const prepared = await prepareRun(source, { engine, preset, set });
-  const { result, history } = await runAlone(prepared.request, { plan: await prepared.plan(), onProgress, signal });
-  return { result, history };
-}
+// For an engine of your own: docs/own-engine.md.
+export { defineEngine, STATE_LAYOUT, type EngineDefinition } from './adapters/define-engine.js';
+export { drivenMass, type Engine, type Feature, type World } from './adapters/engine.js';
+export { checkEngine, type ConformanceResult } from './library/check-engine.js';
+export { GROUND, type Body, type Scene, type Shape } from './model/scene.js';
+export type { SceneScale } from './model/scene-scale.js';
+export type { Contact } from './model/state.js';

@@ -21,6 +21,8 @@ export interface Engine<Settings extends SolverSettings = SolverSettings> {
   readonly features: ReadonlySet<Feature>;
   /** The engine's own settings, which stand under its name, each with its unit, range and meaning. */
   readonly settings: ZodObject;
+  /** The shared settings that it has no counterpart of. A value for one of them is refused. */
+  readonly lacks?: readonly ('substeps' | 'iterations' | 'erp' | 'margin')[];
   /** Every setting in force: the preset's, with the overrides laid on, and whatever follows from those. */
   resolveSettings(preset: EnginePreset, scale: SceneScale, overrides: SolverOverrides): Settings;
   createWorld(scene: Scene, settings: Settings): Promise<World>;

@@ -49,7 +49,8 @@ export async function openCase(
   const details = Object.entries(given.set).map(
     ([path, value]) => `${path}=${typeof value === 'object' ? JSON.stringify(value) : value}`,
   );
-  const name = given.name ?? [given.experiment, ...details].join(' ');
+  const title = typeof given.experiment === 'string' ? given.experiment : `${group} ${index + 1}`;
+  const name = given.name ?? [title, ...details].join(' ');
   const notes = targets.flatMap(({ note, value }: Target & { value?: unknown }) =>
     note && value !== 0 ? `${name}: ${note}` : [],
   );

@@ -3,6 +3,8 @@ import { isMapping, type Mapping } from '../formats/key-path.js';
 import type { Settings } from '../formats/settings-file.js';
 import type { Assessment, Calibration } from './calibrate.js';
 import type { Case } from './cases.js';
+import type { Effect } from './effects.js';
+import { failureOf, resultWarnings, studyWarnings } from './findings.js';
 import { errorOf, type CaseScore } from './score.js';
 
 const bestValues = ({ study, best }: Calibration): Record<string, number> =>
@@ -43,10 +45,40 @@ export const assessedCases = ({ study, before, after }: Calibration): AssessedCa
     })),
   );
 
-/** What `calibration.json` holds, but for the warnings and the path of the settings. */
-export function calibrationDocument(calibration: Calibration): Mapping {
+/** The mean errors of the fitted and of the held-out cases, as shares. */
+interface Errors {
+  readonly fit: number;
+  readonly heldOut: number | null;
+}
+
+/** What `calibration.json` holds, but for the path of the settings. */
+export interface CalibrationDocument {
+  readonly kind: 'calibration';
+  readonly format: 1;
+  readonly engine: { readonly name: string; readonly version: string };
+  /** A value for each tuned path. */
+  readonly best: Readonly<Record<string, number>>;
+  /** With nothing tuned. */
+  readonly before: Errors;
+  readonly after: Errors;
+  /** Of the fitted cases, in substeps × iterations × free blocks. */
+  readonly cost: { readonly before: number; readonly after: number };
+  readonly errorLimit: number | null;
+  readonly evaluations: number;
+  readonly failedTrials: number;
+  readonly seed: number;
+  /** For each tuned path: its range, and how well the data pin it down. */
+  readonly parameters: readonly (Mapping & { readonly path: string; readonly verdict: Effect['verdict'] })[];
+  /** For each case: its errors, and those of each of its targets. */
+  readonly cases: readonly (Mapping & { name: string; heldOut: boolean; before: number; after: number })[];
+  /** Why there are no values to offer, if there are none. */
+  readonly failure: string | null;
+  readonly warnings: readonly string[];
+}
+
+export function calibrationDocument(calibration: Calibration): CalibrationDocument {
   const { study, trials, before, after, effects } = calibration;
-  const errors = ({ fit, heldOut }: Assessment): Mapping => ({ fit: fit.error, heldOut: heldOut?.error ?? null });
+  const errors = ({ fit, heldOut }: Assessment): Errors => ({ fit: fit.error, heldOut: heldOut?.error ?? null });
   return {
     kind: 'calibration',
     format: 1,
@@ -83,6 +115,8 @@ export function calibrationDocument(calibration: Calibration): Mapping {
         };
       }),
     })),
+    failure: failureOf(calibration) ?? null,
+    warnings: [...resultWarnings(calibration), ...studyWarnings(study)],
   };
 }
 

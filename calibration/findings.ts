@@ -10,8 +10,9 @@ import type { Study } from './study.js';
 export const percent = (share: number): string => `${Number((100 * share).toPrecision(3))} %`;
 
 /** What is doubtful about a study before it has run. */
-export function studyWarnings({ parameters, fit, heldOut }: Study): string[] {
-  const warnings = [...new Set([...fit, ...heldOut].flatMap((each) => each.warnings))];
+export function studyWarnings(study: Study): string[] {
+  const { parameters, fit, heldOut } = study;
+  const warnings = [...new Set([study, ...fit, ...heldOut].flatMap((each) => each.warnings))];
   const numerical = parameters.map(({ path }) => path).filter(isSolverPath);
   if (numerical.length > 0 && fit.some(({ targets }) => targets.some(({ kind }) => kind !== 'theory'))) {
     warnings.push(

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, resolve } from 'node:path';
 import { readDocument } from '../formats/document.js';
-import { checkStudy, type StudyFile } from '../formats/study-file.js';
+import type { Settings } from '../formats/settings-file.js';
+import { checkStudy, type StudyFile, type StudyInput } from '../formats/study-file.js';
 import { InputError, isInputError, suggest } from '../model/errors.js';
-import { loadEngine, locateEngine } from '../studies/engines.js';
-import { checkPreset, readSettings } from '../studies/prepare.js';
-import type { Assignment } from '../studies/paths.js';
+import { DEFAULT_ENGINE, loadEngine, locateEngine } from '../studies/engines.js';
+import { checkPreset, readSettings, type RunChoices } from '../studies/prepare.js';
+import type { Assignments } from '../studies/paths.js';
 import { BUILT_IN_STUDIES } from './built-in.js';
 import { openCase, type Case } from './cases.js';
 import { tunedParameters, type TunedParameter } from './parameters.js';
@@ -14,8 +15,8 @@ import { tunedParameters, type TunedParameter } from './parameters.js';
 export interface StudyChoices {
   readonly engine?: string;
   readonly preset?: string;
-  readonly set?: readonly Assignment[];
-  readonly settings?: readonly string[];
+  readonly set?: Assignments;
+  readonly settings?: readonly (string | Settings)[];
   readonly budget?: number;
   readonly seed?: number;
   readonly errorLimit?: number;
@@ -28,24 +29,29 @@ export interface Study extends Pick<StudyFile, 'budget' | 'seed' | 'population' 
   readonly parameters: readonly TunedParameter[];
   readonly fit: readonly Case[];
   readonly heldOut: readonly Case[];
+  /** Beside those of its cases: why it runs on this engine. */
+  readonly warnings: readonly string[];
   /** The values of the settings file that it starts from. */
   readonly inherited: Readonly<Record<string, unknown>>;
 }
 
-const DEFAULT_ENGINE = 'rapier';
-
 /** A built-in study's name wins over a file of that name. */
-export async function openStudy(nameOrFile: string, choices: StudyChoices = {}): Promise<Study> {
-  const file = await readStudy(nameOrFile);
+export async function openStudy(given: string | StudyInput, choices: StudyChoices = {}): Promise<Study> {
+  const nameOrFile = typeof given === 'string' ? given : 'study';
+  const file = typeof given === 'string' ? await readStudy(given) : checkStudy(await readDocument(given, ['study']));
   const folder = dirname(nameOrFile);
   const named = choices.engine ?? engineOf(file, folder);
   const settings = await readSettings(choices.settings, named ? [named] : undefined);
-  const engine = named ?? settings[0]?.engine ?? DEFAULT_ENGINE;
   const preset = choices.preset ?? (file.preset && checkPreset(file.preset, file.placeOf(['preset'])));
-  const cases: Record<'fit' | 'heldOut', Case[]> = { fit: [], heldOut: [] };
-  for (const group of ['fit', 'heldOut'] as const)
-    for (const index of file[group].keys())
-      cases[group].push(await openCase(file, [group, index], folder, { engine, preset, settings, set: choices.set }));
+  const openAll = (engine?: string): Promise<Cases> =>
+    openCases(file, folder, { engine, preset, settings, set: choices.set });
+  const chosen = named ?? settings[0]?.engine;
+  let cases = await openAll(chosen);
+  // Values hold for one engine, so if one case needs another than the default, all run on it.
+  const all = [...cases.fit, ...cases.heldOut];
+  const { request, warnings } = all.find(({ request }) => request.engine !== DEFAULT_ENGINE) ?? all[0];
+  const { engine } = request;
+  if (!chosen && engine !== DEFAULT_ENGINE) cases = await openAll(engine);
 
   const { name, version } = await loadEngine(engine);
   const { budget = file.budget, seed = file.seed, errorLimit = file.errorLimit } = choices;
@@ -54,12 +60,22 @@ export async function openStudy(nameOrFile: string, choices: StudyChoices = {}):
     engine: { name, version },
     parameters: await tunedParameters(file, name, cases.fit, cases.heldOut),
     ...cases,
+    warnings: chosen ? [] : warnings,
     inherited: settings.find((each) => each.engine === name)?.set ?? {},
     budget,
     seed,
     errorLimit,
     population: file.population,
   };
+}
+
+type Cases = Record<'fit' | 'heldOut', Case[]>;
+
+async function openCases(file: StudyFile, folder: string, choices: RunChoices): Promise<Cases> {
+  const cases: Cases = { fit: [], heldOut: [] };
+  for (const group of ['fit', 'heldOut'] as const)
+    for (const index of file[group].keys()) cases[group].push(await openCase(file, [group, index], folder, choices));
+  return cases;
 }
 
 async function readStudy(nameOrFile: string): Promise<StudyFile> {

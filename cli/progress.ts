@@ -12,12 +12,14 @@ const PACE = process.stderr.isTTY ? { first: 0.3, between: 0.1 } : { first: 2, b
 
 /**
  * Shows progress and the time left on standard error: `using progress = startProgress('sweep')`.
- * It draws inside `update`, not on a timer, because a lone run keeps the main thread busy.
+ * It draws inside `update`, because a lone run keeps the main thread busy. Only a first line needs a timer: a study has
+ * nothing to report until its first run ends.
  */
 export function startProgress(label: string): Progress {
   const started = performance.now();
   let [due, isOnScreen, updates] = [PACE.first, false, 0];
-  return {
+  const waiting = setTimeout(() => updates === 0 && progress.update(0), 1000 * PACE.first + 10).unref();
+  const progress: Progress = {
     update(share, detail, free = 0) {
       const elapsed = (performance.now() - started) / 1000;
       updates++;
@@ -33,8 +35,10 @@ export function startProgress(label: string): Progress {
       isOnScreen = true;
     },
     [Symbol.dispose]() {
+      clearTimeout(waiting);
       if (isOnScreen) redraw('');
       [due, isOnScreen] = [Infinity, false];
     },
   };
+  return progress;
 }

@@ -30,12 +30,14 @@ const REMEDIES: Partial<Record<Yaml.ErrorCode, string>> = {
 /** Loaded on first use: a scenario needs no parser. */
 export const yaml = (): typeof Yaml => createRequire(import.meta.url)('yaml');
 
-/** A file without `kind` is taken for the first of `kinds`. */
-export async function readDocument(file: string, kinds: readonly string[]): Promise<Document> {
-  const text = withoutPasteMarks(await readText(file));
+/** Takes a file's path, or what a file would hold. One without `kind` is taken for the first of `kinds`. */
+export async function readDocument(given: string | object, kinds: readonly string[]): Promise<Document> {
+  const isFile = typeof given === 'string';
+  const file = isFile ? given : kinds[0];
+  const text = isFile ? withoutPasteMarks(await readText(file)) : '';
   let tree: Tree | undefined;
   const treeOnce = (): Tree => (tree ??= parseTree(text));
-  const data = parseLargeJson(text) ?? valueOf(treeOnce(), file);
+  const data = isFile ? (parseLargeJson(text) ?? valueOf(treeOnce(), file)) : given;
   if (!isMapping(data)) {
     const fault = data === null ? 'it is empty' : 'it holds no keys';
     throw new InputError(`${file}: ${fault}. Expected YAML or JSON of the kind "${kinds[0]}"; see docs/files.md.`);
@@ -58,7 +60,9 @@ export async function readDocument(file: string, kinds: readonly string[]): Prom
   }
   if (Number(format) !== FORMAT)
     throw new InputError(`${placeOf(['format'])}: there is no such format. Write ${FORMAT}.`);
-  return { file, kind, data: { ...data, kind, format: FORMAT }, lineOf, placeOf };
+  // `$schema` is for the editor.
+  const { $schema, ...content } = data;
+  return { file, kind, data: { ...content, kind, format: FORMAT }, lineOf, placeOf };
 }
 
 /** What comes along from a web page or an editor: no-break spaces, a Markdown fence, `//` lines. No line moves. */

@@ -3,15 +3,15 @@ import { jsonText } from './json-text.js';
 import { isMapping, type Mapping } from './key-path.js';
 
 /** Keys whose items each take one line. */
-const LISTED = ['materials', 'blocks', 'springs', 'friction', 'loading', 'solver'];
+const LISTED = ['materials', 'blocks', 'springs', 'bonds', 'dummies', 'friction', 'loading', 'solver'];
 
-/** An experiment as a file to edit: JSON, or YAML with a line to a block under a comment. */
-export function experimentText(experiment: Mapping, form: 'yaml' | 'json', comment: string): string {
+/** An experiment as a file to edit: JSON, or YAML with a line to a block under a comment. `schema` is for the editor. */
+export function experimentText(experiment: Mapping, form: 'yaml' | 'json', comment: string, schema: string): string {
   const data = withoutNoise({ kind: 'experiment', format: 1, ...experiment });
-  if (form === 'json') return jsonText(data);
+  if (form === 'json') return jsonText({ $schema: schema, ...(data as Mapping) });
   const { Document, isCollection, isPair } = yaml();
   const document = new Document(data, { aliasDuplicateObjects: false });
-  document.commentBefore = comment.replace(/^/gm, ' ');
+  document.commentBefore = `${comment}\nyaml-language-server: $schema=${schema}`.replace(/^/gm, ' ');
   for (const key of Object.keys(experiment)) {
     const node = document.get(key);
     if (!isCollection(node)) continue;

@@ -7,7 +7,7 @@ import { recordOptionsSchema } from './records/options.js';
 /** A file's name alone stands for `{ record: NAME }`. */
 const component = z.union([z.string().min(1), recordOptionsSchema]).optional();
 
-const recordsSchema = z.strictObject({
+export const recordsSchema = z.strictObject({
   kind: z.literal('records'),
   format: z.literal(1),
   intensity: z

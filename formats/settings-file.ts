@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { check } from './check.js';
 import { readDocument, type Document } from './document.js';
 
-const settingsSchema = z.object({
+export const settingsSchema = z.object({
   kind: z.literal('settings'),
   format: z.literal(1),
   engine: z.string().min(1).describe('the name of the engine that they were fitted on'),
@@ -14,7 +14,7 @@ const settingsSchema = z.object({
 export type Settings = z.output<typeof settingsSchema>;
 export type SettingsFile = Settings & Pick<Document, 'file' | 'lineOf' | 'placeOf'>;
 
-export async function readSettingsFile(path: string): Promise<SettingsFile> {
-  const { data, file, lineOf, placeOf } = await readDocument(path, ['settings']);
+export async function readSettingsFile(given: string | Settings): Promise<SettingsFile> {
+  const { data, file, lineOf, placeOf } = await readDocument(given, ['settings']);
   return { ...check(settingsSchema.strict(), data, placeOf), file, lineOf, placeOf };
 }

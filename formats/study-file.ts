@@ -19,7 +19,9 @@ const tunedSchema = z
 
 const caseSchema = z.strictObject({
   name: z.string().min(1).optional(),
-  experiment: z.string().min(1).describe("a scenario's name, or a file"),
+  experiment: z
+    .union([z.string().min(1), z.record(z.string(), z.unknown())])
+    .describe("a scenario's name, a file, or what such a file holds"),
   set: paths,
   measured: z.record(z.string(), z.unknown()).optional().describe("in place of the experiment's own"),
   against: z.enum(['measured', 'laboratory', 'theory']).optional().describe('by default the first that there is'),
@@ -27,17 +29,17 @@ const caseSchema = z.strictObject({
   weight: z.number().positive().default(1),
 });
 
-const studySchema = z.strictObject({
+export const studySchema = z.strictObject({
   kind: z.literal('study').optional(),
   format: z.literal(1).optional(),
-  engine: z.string().min(1).optional(),
-  preset: z.string().min(1).optional(),
+  engine: z.string().min(1).optional().describe("bullet, rapier, or the path of an engine's module"),
+  preset: z.string().min(1).optional().describe('the solver settings to start from'),
   set: paths,
   tune: z
     .record(z.string(), tunedSchema)
     .refine((tune) => Object.keys(tune).length > 0, 'it is empty. Give a path, as in solver.erp: { range: [0, 0.9] }'),
-  fit: z.array(caseSchema).min(1),
-  heldOut: z.array(caseSchema).default([]),
+  fit: z.array(caseSchema).min(1).describe('the cases whose error is made least'),
+  heldOut: z.array(caseSchema).default([]).describe('cases that only judge the result'),
   errorLimit: z
     .number()
     .positive()

@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Engine } from '../adapters/engine.js';
+import { keepingLoopAlive } from '../adapters/keep-alive.js';
+import { commonSettings } from '../adapters/settings.js';
 import { InputError, suggest } from '../model/errors.js';
 
 const BUILT_IN: Record<string, () => Promise<{ default: unknown }>> = {
@@ -10,6 +12,9 @@ const BUILT_IN: Record<string, () => Promise<{ default: unknown }>> = {
 };
 
 export const ENGINE_NAMES: readonly string[] = Object.keys(BUILT_IN);
+
+/** The second runs what the first lacks a feature for. */
+export const [DEFAULT_ENGINE, FALLBACK_ENGINE] = ['rapier', 'bullet'];
 
 const ENGINE_MEMBERS = ['name', 'version', 'features', 'settings', 'resolveSettings', 'createWorld'] as const;
 
@@ -30,14 +35,20 @@ export function locateEngine(nameOrModulePath: string): string {
 export async function loadEngine(nameOrModulePath: string): Promise<Engine> {
   const location = locateEngine(nameOrModulePath);
   if (ENGINE_NAMES.includes(location)) return (await BUILT_IN[location]()).default as Engine;
-  const module = await import(pathToFileURL(location).href).catch((error: Error) => {
+  const module = await keepingLoopAlive(import(pathToFileURL(location).href)).catch((error: Error) => {
     throw new InputError(`${nameOrModulePath}: the engine module does not load: ${error.message}`);
   });
   const missing = ENGINE_MEMBERS.filter((member) => module.default?.[member] === undefined);
   if (missing.length > 0) {
     throw new InputError(
-      `${nameOrModulePath}: its default export is not an Engine, for it lacks ${missing.join(', ')}. See docs/engines.md.`,
+      `${nameOrModulePath}: its default export is not an Engine, for it lacks ${missing.join(', ')}. See docs/own-engine.md.`,
     );
   }
+  const { name } = module.default;
+  // Its name is a key under `solver`, and a step of a path.
+  if (!/^[a-z][\w-]*$/i.test(name) || name in commonSettings.shape)
+    throw new InputError(
+      `${nameOrModulePath}: an engine cannot be named "${name}". Take one word that is not a shared setting's name.`,
+    );
   return module.default;
 }

@@ -1,7 +1,7 @@
 import { unitOfColumn } from '../formats/history-csv.js';
-import { bodyLookup, buildScene } from '../model/build-scene.js';
 import { InputError } from '../model/errors.js';
 import type { Experiment } from '../model/experiment.js';
+import { stageOf } from '../simulation/stage.js';
 
 const PLACE = 'measured.history.of';
 
@@ -14,8 +14,9 @@ export function trackMeasuredBlock(experiment: Experiment): Experiment {
   if (!unitOfColumn(column) || (!block && loading && loading !== experiment.loading.kind))
     throw new InputError(`${PLACE}: this run has no column "${column}". Give one such as pier.rotationY or pier.x.`);
   if (!block || experiment.track?.includes(block)) return experiment;
-  const { bodies, tracked } = buildScene(experiment);
-  const id = bodyLookup(bodies)(block, PLACE);
+  const { scene, find } = stageOf(experiment);
+  const { bodies, tracked } = scene;
+  const id = find(block, PLACE);
   return tracked.includes(id)
     ? experiment
     : { ...experiment, track: [...tracked, id].map((each) => bodies[each].name) };

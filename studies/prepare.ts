@@ -1,9 +1,9 @@
 import type { Engine, SolverOverrides } from '../adapters/engine.js';
 import { isMapping } from '../formats/key-path.js';
-import { readSettingsFile, type SettingsFile } from '../formats/settings-file.js';
+import { readSettingsFile, type Settings, type SettingsFile } from '../formats/settings-file.js';
 import { InputError, suggest } from '../model/errors.js';
 import { missingFeatures } from '../simulation/plan.js';
-import { ENGINE_NAMES, loadEngine, locateEngine } from './engines.js';
+import { DEFAULT_ENGINE, ENGINE_NAMES, FALLBACK_ENGINE, loadEngine, locateEngine } from './engines.js';
 import { assignmentsOf, type Assignments } from './paths.js';
 import { planRequest, PRESETS, type Preset, type RunRequest } from './request.js';
 import { resolveExperiment, type ResolvedExperiment } from './resolve.js';
@@ -28,14 +28,12 @@ export interface PreparedRun extends Pick<ResolvedExperiment, 'name' | 'warnings
   plan(): ReturnType<typeof planRequest>;
 }
 
-const [FIRST_CHOICE, SECOND_CHOICE] = ['rapier', 'bullet'];
-
 /** Lays, each over the last: the preset, the experiment's own `solver`, the engine's settings file, and `set`. */
 export async function prepareRun(given: string | ExperimentSource, choices: RunChoices = {}): Promise<PreparedRun> {
   const source = typeof given === 'string' ? await openExperiment(given) : given;
   const { settings = [], peers = [] } = choices;
   const chosen = choices.engine ?? impliedEngine(source, settings);
-  const location = locateEngine(chosen ?? FIRST_CHOICE);
+  const location = locateEngine(chosen ?? DEFAULT_ENGINE);
   const engine = await loadEngine(location);
   const fitted = settings.find((file) => file.engine === engine.name);
   const resolved = await resolveExperiment(source, [
@@ -45,13 +43,16 @@ export async function prepareRun(given: string | ExperimentSource, choices: RunC
   const { name, experiment, scenario, locate } = resolved;
   const missing = chosen ? [] : missingFeatures(experiment, engine);
   if (missing.length > 0) {
-    const other = await prepareRun(source, { ...choices, engine: SECOND_CHOICE });
-    const reason = `${SECOND_CHOICE} runs it, because ${FIRST_CHOICE} lacks: ${missing.join(', ')}.`;
+    const other = await prepareRun(source, { ...choices, engine: FALLBACK_ENGINE });
+    const reason = `${FALLBACK_ENGINE} runs it, because ${DEFAULT_ENGINE} lacks: ${missing.join(', ')}.`;
     return { ...other, warnings: [reason, ...other.warnings] };
   }
 
   const engines = [engine, ...(await Promise.all(peers.map(loadEngine)))];
   const solver = forEngine(await checkSolver(resolved.solver, engines, resolved.placeOf), engine);
+  for (const key of engine.lacks ?? [])
+    if (solver[key] !== undefined)
+      throw new InputError(`${resolved.placeOf(['solver', key])}: ${engine.name} has no such setting. Remove it.`);
   const preset = choices.preset
     ? checkPreset(choices.preset, '--preset')
     : fitted?.preset
@@ -71,11 +72,11 @@ export function checkPreset(name: string, place: string): Preset {
 
 /** Reads the files of `--settings`. They are refused if none applies to any of `engines`, the built-in ones by default. */
 export async function readSettings(
-  paths: readonly string[] = [],
+  given: readonly (string | Settings)[] = [],
   engines?: readonly string[],
 ): Promise<SettingsFile[]> {
-  if (paths.length === 0) return [];
-  const files = await Promise.all(paths.map(readSettingsFile));
+  if (given.length === 0) return [];
+  const files = await Promise.all(given.map(readSettingsFile));
   const running = (await Promise.all((engines ?? ENGINE_NAMES).map(loadEngine))).map(({ name }) => name);
   // Beside a file that applies, one for a built-in engine that sits this run out does no harm.
   const allowed = files.some(({ engine }) => running.includes(engine)) ? [...running, ...ENGINE_NAMES] : running;

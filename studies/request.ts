@@ -43,8 +43,12 @@ export function expandPreset(
   engine: Engine,
 ): { preset: EnginePreset; overrides: SolverOverrides; unhonoured?: string[] } {
   if (!(preset in PAPER_PRESETS)) return { preset: preset as EnginePreset, overrides: pinned ?? solver };
-  const { overrides, unhonoured } = PAPER_PRESETS[preset as keyof typeof PAPER_PRESETS](engine.name);
-  return { preset: 'stock', overrides: pinned ?? mergeOverrides(overrides, solver), unhonoured };
+  const paper = PAPER_PRESETS[preset as keyof typeof PAPER_PRESETS](engine.name);
+  const overrides = mergeOverrides(paper.overrides, solver);
+  const lacking = engine.lacks?.filter((key) => key in overrides) ?? [];
+  const unhonoured = [...paper.unhonoured, ...lacking.map((key) => `${key} ${overrides[key]}: it has no such setting`)];
+  for (const key of lacking) delete overrides[key];
+  return { preset: 'stock', overrides: pinned ?? overrides, unhonoured };
 }
 
 /** Checks a request without running it, and works out its settings. `work` is a rough cost, in block-substeps. */

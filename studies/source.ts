@@ -34,8 +34,15 @@ export interface ExperimentSource {
   readonly cache: Map<string, { value: unknown; warnings: string[] }>;
 }
 
-/** A scenario's name wins over a file of that name. A relative path starts from `folder`. */
-export async function openExperiment(nameOrFile: string, folder = '.'): Promise<ExperimentSource> {
+/** A scenario's name, which wins over a file of that name; a file; or what a file holds. Paths start from `folder`. */
+export async function openExperiment(given: string | object, folder = '.'): Promise<ExperimentSource> {
+  if (typeof given === 'string') return openNamed(given, folder);
+  if (!isMapping(given))
+    throw new InputError("experiment: expected a scenario's name, the path of a file, or what such a file holds.");
+  return { name: 'experiment', label: 'experiment', data: given, folder, cache: new Map() };
+}
+
+async function openNamed(nameOrFile: string, folder: string): Promise<ExperimentSource> {
   const file = resolve(folder, nameOrFile) === resolve(nameOrFile) ? nameOrFile : resolve(folder, nameOrFile);
   if (!/[./\\]/.test(nameOrFile)) {
     const names = Object.keys(await loadScenarios());

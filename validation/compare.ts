@@ -7,9 +7,9 @@ import { finishRun, KEEP_ALL, type FinishedRun } from '../studies/lone-run.js';
 import type { Keep } from '../studies/perform.js';
 import { startPool, type Failure, type PoolOptions } from '../studies/pool.js';
 import { prepareRun, type RunChoices } from '../studies/prepare.js';
-import type { RunRequest } from '../studies/request.js';
+import type { RunRequest, StudyResult } from '../studies/request.js';
 import type { ExperimentSource } from '../studies/source.js';
-import type { Disagreement, Reference, ReferenceCurve } from './comparison.js';
+import type { Disagreement, LeftOut, Reference, ReferenceCurve } from './comparison.js';
 import { findCurveErrors, type CurveError } from './curve-errors.js';
 import { findReferences } from './references.js';
 
@@ -55,9 +55,10 @@ export interface FullComparison {
 export async function planComparison(
   source: ExperimentSource,
   { engines, presets, ...choices }: CompareChoices = {},
-): Promise<{ runs: PlannedRun[]; warnings: string[] }> {
+): Promise<{ runs: PlannedRun[]; leftOut: LeftOut[]; warnings: string[] }> {
   const runs: PlannedRun[] = [];
   const warnings = new Set<string>();
+  const leftOut = new Map<string, LeftOut>();
   const peers = engines ?? ENGINE_NAMES;
   for (const preset of presets ?? [undefined]) {
     for (const location of peers) {
@@ -66,6 +67,7 @@ export async function planComparison(
       const missing = engines ? [] : missingFeatures(prepared.request.experiment, engine);
       if (missing.length > 0) {
         warnings.add(`${engine.name} is left out, for it lacks: ${missing.join(', ')}.`);
+        leftOut.set(engine.name, { engine: engine.name, lacks: missing });
         continue;
       }
       const name = presets && presets.length > 1 ? `${engine.name} ${prepared.request.preset}` : engine.name;
@@ -75,7 +77,7 @@ export async function planComparison(
     }
   }
   if (runs.length === 0) throw new InputError(`${source.label}: no engine can run it. ${[...warnings].join(' ')}`);
-  return { runs, warnings: [...warnings] };
+  return { runs, leftOut: [...leftOut.values()], warnings: [...warnings] };
 }
 
 /** Runs them in worker threads, the costliest first, while this thread finds the references. */
@@ -115,6 +117,19 @@ export async function compare(
   const failures = outcomes.filter((outcome) => 'message' in outcome);
   const curveErrors = findCurveErrors(runs, known.curves);
   return { runs, failures, ...known, curveErrors, disagreements: findDisagreements(runs) };
+}
+
+/** What `compare` stores as `result.json`. */
+export interface ComparisonDocument extends Omit<FullComparison, 'runs' | 'curves'> {
+  readonly kind: 'comparison';
+  readonly format: 1;
+  readonly leftOut: readonly LeftOut[];
+  /** For each preset in turn, the result of each engine. One that failed or was left out has none. */
+  readonly runs: readonly StudyResult[];
+}
+
+export function comparisonDocument({ runs, curves, ...found }: FullComparison, leftOut: LeftOut[]): ComparisonDocument {
+  return { kind: 'comparison', format: 1, ...found, leftOut, runs: runs.map(({ result }) => result) };
 }
 
 /** The pairs of runs that should agree. Where an engine runs on several presets, those are meant to differ. */

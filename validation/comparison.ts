@@ -1,4 +1,4 @@
-import type { Column, Measures, Result } from '../model/result.js';
+import type { Column, Measures } from '../model/result.js';
 
 /** `simulation` is another program's published result. An `upper bound` comes from limit analysis. */
 export type ReferenceKind = 'theory' | 'laboratory' | 'measured' | 'simulation' | 'upper bound';
@@ -26,8 +26,8 @@ export interface Disagreement {
   readonly message: string;
 }
 
-export interface Comparison {
-  readonly runs: readonly Result[];
-  readonly references: readonly Reference[];
-  readonly disagreements: readonly Disagreement[];
+/** A built-in engine that has no run in a comparison, and the features that it would need. */
+export interface LeftOut {
+  readonly engine: string;
+  readonly lacks: readonly string[];
 }

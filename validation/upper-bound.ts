@@ -1,5 +1,5 @@
 import type { Experiment } from '../model/experiment.js';
-import { buildScene } from '../model/build-scene.js';
+import { stageOf } from '../simulation/stage.js';
 import { findBearings } from '../theory/bearings.js';
 import { DEFAULT_SIDES, solveLimit } from '../theory/limit.js';
 import { UnsolvedError } from '../theory/linear-program.js';
@@ -11,7 +11,7 @@ export type Bound = Reference | { readonly omitted: string };
 const TIME_LIMIT = 90;
 
 export async function upperBound(experiment: Experiment): Promise<Bound> {
-  const scene = buildScene(experiment);
+  const { scene } = stageOf(experiment);
   const azimuth = experiment.loading.kind === 'tilt' ? experiment.loading.azimuth : 0;
   const joints = findBearings(scene);
   const seated = new Set(joints.flatMap(({ bodies }) => bodies));

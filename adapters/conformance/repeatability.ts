@@ -85,6 +85,8 @@ interface Range {
 function alternatives(present: unknown, { type, enum: options, minimum = 0, maximum = Infinity }: Range): unknown[] {
   if (typeof present !== 'number') return (options ?? [true, false]).filter((option) => option !== present);
   const values = present ? [present / 2, 2 * present, present / 1e4, 100 * present] : [0.01];
+  // A solver that stops once it has converged feels only the lowest limit on its iterations.
+  if (type === 'integer') values.push(minimum);
   return values.filter(
     (value) => value >= minimum && value <= maximum && (type !== 'integer' || Number.isInteger(value)),
   );
@@ -101,6 +103,7 @@ const everySettingActs: ConformanceCheck = {
       const ranges = z.toJSONSchema(isOwn ? engine.settings : commonSettings).properties as Record<string, Range>;
       const present = (isOwn ? trial.settings[engine.name] : trial.settings) as Record<string, unknown>;
       for (const [name, range] of Object.entries(ranges)) {
+        if (!isOwn && engine.lacks?.some((lacking) => lacking === name)) continue;
         let acts = false;
         for (const value of alternatives(present[name], range)) {
           const overrides = isOwn ? { [engine.name]: { [name]: value } } : { [name]: value };

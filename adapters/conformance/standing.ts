@@ -1,8 +1,10 @@
 import { chamferedBoxCorners } from '../../model/polyhedron.js';
 import { GRAVITY } from '../../model/quantities.js';
 import { GROUND } from '../../model/scene.js';
-import { length } from '../../model/vector.js';
-import { standing, startTrial, within, type ConformanceCheck } from './trial.js';
+import { VELOCITY } from '../../model/state.js';
+import { length, type Vec3 } from '../../model/vector.js';
+import { drivenMass } from '../engine.js';
+import { standing, startTrial, STONE, within, type ConformanceCheck } from './trial.js';
 
 const stack: ConformanceCheck = {
   name: 'a stack stands for a minute, and the ground carries its weight',
@@ -31,6 +33,7 @@ const stack: ConformanceCheck = {
 
 const margin: ConformanceCheck = {
   name: 'a margin leaves sizes alone',
+  sets: 'margin',
   async run(engine) {
     const findings = [];
     const hull = { hull: chamferedBoxCorners([0.4, 0.4, 0.4], 0.03), at: [0, 0, 0.6] as const };
@@ -43,4 +46,33 @@ const margin: ConformanceCheck = {
   },
 };
 
-export const STANDING = [stack, margin];
+const drive: ConformanceCheck = {
+  name: 'a driven block passes through supports, and loses the momentum that it gives to a free one',
+  async run(engine) {
+    const velocity: Vec3 = [0.1, 0, 0];
+    using trial = await startTrial(engine, {
+      materials: { stone: STONE, greased: { ...STONE, friction: 0 } },
+      ground: { material: 'stone' },
+      blocks: [
+        { ...standing([0.2, 0.2, 0.1], -0.01), name: 'ram', material: 'greased' },
+        { box: [0.4, 0.4, 0.1], at: [0.3, 0, 0.05], material: 'stone' },
+      ],
+      loading: { kind: 'push', drive: [{ block: 'ram', velocity }], duration: 1 },
+    });
+    const { world, scene, state } = trial;
+    const steer = (): void => world.setVelocity(0, velocity);
+    trial.run(0.5, steer);
+    let [impulse, time] = [0, 0];
+    while (time < 0.5) {
+      time += trial.run(0, steer);
+      impulse += drivenMass(scene) * (velocity[0] - state[VELOCITY]);
+    }
+    return [
+      within('friction that it feels', impulse / time / (scene.bodies[1].mass * GRAVITY), STONE.friction, 0.02),
+      within('its rise, m', trial.moved(0)[2], 0, 1e-4),
+      within('travel of the free block, m', trial.moved(1)[0], 0.1, 0.005),
+    ];
+  },
+};
+
+export const STANDING = [stack, margin, drive];

@@ -20,6 +20,8 @@ export interface ConformanceCheck {
   readonly name: string;
   /** The check does not apply to an engine without this. */
   readonly needs?: Feature;
+  /** Nor to one that lacks this shared setting. */
+  readonly sets?: NonNullable<Engine['lacks']>[number];
   run(engine: Engine): Promise<Finding[]>;
 }
 

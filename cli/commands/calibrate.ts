@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { BUILT_IN_STUDIES } from '../../calibration/built-in.js';
 import { calibrate, type Calibration } from '../../calibration/calibrate.js';
 import { calibrationDocument, settingsOf, trialsCsv } from '../../calibration/documents.js';
-import { failureOf, percent, resultWarnings, studyWarnings } from '../../calibration/findings.js';
+import { percent, resultWarnings, studyWarnings } from '../../calibration/findings.js';
 import { openStudy, type StudyChoices } from '../../calibration/study.js';
 import { jsonText } from '../../formats/json-text.js';
 import { shellWord } from '../../formats/shell.js';
@@ -41,8 +41,7 @@ export default withBatchOptions(
 
 async function run(nameOrFile: string, options: CalibrateFlags): Promise<void> {
   const study = await openStudy(nameOrFile, { ...options, set: parseAssignments(options.set) });
-  const ofStudy = studyWarnings(study);
-  ofStudy.forEach(warn);
+  studyWarnings(study).forEach(warn);
 
   const out = flags.outFolder(options, study.name);
   await using runner = await openRunner(options, out);
@@ -52,10 +51,10 @@ async function run(nameOrFile: string, options: CalibrateFlags): Promise<void> {
   );
   progress[Symbol.dispose]();
 
-  const [failure, ofResult] = [failureOf(calibration), resultWarnings(calibration)];
-  const warnings = [...ofResult, ...ofStudy];
+  const found = calibrationDocument(calibration);
+  const { failure, warnings } = found;
   const settings = failure ? null : join(out, 'settings.json');
-  const document = { ...calibrationDocument(calibration), settings, failure: failure ?? null, warnings };
+  const document = { ...found, settings };
   if (settings) await writeFileAtomic(settings, jsonText(settingsOf(calibration)));
   await writeFileAtomic(join(out, 'calibration.json'), jsonText(document));
   await writeFileAtomic(join(out, 'trials.csv'), trialsCsv(calibration));
@@ -64,7 +63,7 @@ async function run(nameOrFile: string, options: CalibrateFlags): Promise<void> {
   const use = settings ? `Use the values with: --settings ${shellWord(settings)}\n` : '';
   if (options.json) printJson(document);
   else print(`${summary(calibration)}\n${use}Report: ${join(out, 'report.html')}`);
-  ofResult.forEach(warn);
+  resultWarnings(calibration).forEach(warn);
   if (!failure) return;
   note(`${failure} No settings were written.`);
   process.exitCode = EXIT.failed;

@@ -8,7 +8,13 @@ import { ENGINE_NAMES } from '../../studies/engines.js';
 import { parseAssignments } from '../../studies/paths.js';
 import { readSettings } from '../../studies/prepare.js';
 import { openExperiment } from '../../studies/source.js';
-import { compare, planComparison, rivalsAmong, type FullComparison } from '../../validation/compare.js';
+import {
+  compare,
+  comparisonDocument,
+  planComparison,
+  rivalsAmong,
+  type FullComparison,
+} from '../../validation/compare.js';
 import { EXIT, interruptSignal } from '../exit.js';
 import * as flags from '../options.js';
 import { commandLine, print, printJson, warn } from '../output.js';
@@ -64,14 +70,13 @@ async function compareEngines(experiment: string, options: CompareFlags): Promis
   progress[Symbol.dispose]();
 
   const { runs, references, curveErrors, disagreements, failures } = comparison;
-  const results = runs.map(({ result }) => result);
-  const document = { kind: 'comparison', format: 1, references, curveErrors, disagreements, failures, runs: results };
+  const document = comparisonDocument(comparison, plan.leftOut);
   if (options.json) printJson(document);
   else if (runs.length > 0) print(`${resultTable(runs, references, curveErrors)}\n${verdict(comparison)}`);
   runs.forEach(warnOfRun);
   for (const { label, message } of failures) warn(`${label} gave no result: ${message}`);
   if (options.json) for (const { message } of disagreements) warn(`the engines disagree. ${message}`);
-  if (failures.length > 0 || results.some(({ health }) => health.diverged)) process.exitCode = EXIT.failed;
+  if (failures.length > 0 || document.runs.some(({ health }) => health.diverged)) process.exitCode = EXIT.failed;
   if (runs.length === 0) return;
 
   const exported: string[] = [];

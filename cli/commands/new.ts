@@ -1,9 +1,11 @@
 import { Command } from 'commander';
 import { existsSync } from 'node:fs';
+import { dirname, relative, sep } from 'node:path';
 import { experimentText } from '../../formats/experiment-file.js';
 import type { Mapping } from '../../formats/key-path.js';
 import { writeFileAtomic } from '../../formats/write-file.js';
 import { InputError } from '../../model/errors.js';
+import { builtFile } from '../../studies/package.js';
 import { parseAssignments } from '../../studies/paths.js';
 import { resolveExperiment } from '../../studies/resolve.js';
 import { findScenario } from '../../studies/scenario-use.js';
@@ -42,10 +44,9 @@ async function writeExperiment(
   const filled = Object.entries(content).filter(
     ([, value]) => typeof value !== 'object' || Object.keys(value!).length > 0,
   );
-  await writeFileAtomic(
-    file,
-    experimentText(Object.fromEntries(filled), /\.json$/i.test(file) ? 'json' : 'yaml', comment.join('\n')),
-  );
+  const schema = relative(dirname(file), builtFile('schemas/experiment.json')).replaceAll(sep, '/');
+  const form = /\.json$/i.test(file) ? 'json' : 'yaml';
+  await writeFileAtomic(file, experimentText(Object.fromEntries(filled), form, comment.join('\n'), encodeURI(schema)));
 
   const blocks = resolved.experiment.blocks.length;
   if (options.json) printJson({ file, scenario: name, blocks });

@@ -6,11 +6,10 @@ import { writeFileAtomic } from '../../formats/write-file.js';
 import { InputError } from '../../model/errors.js';
 import { sweepReport } from '../../report/sweep-report.js';
 import { parseAssignments } from '../../studies/paths.js';
-import { readSettings } from '../../studies/prepare.js';
 import { openExperiment } from '../../studies/source.js';
 import { cellOf, chooseColumns, statusOf, sweepCsv, type MeasureColumn } from '../../studies/sweep/columns.js';
 import { caseAt, caseCount, MAX_CASES, parseGrid } from '../../studies/sweep/grid.js';
-import { checkSweep, runSweep, valuesOf } from '../../studies/sweep/sweep.js';
+import { openSweep, runSweep } from '../../studies/sweep/sweep.js';
 import { tallySweep, type SweepResults } from '../../studies/sweep/tally.js';
 import { unitsOfPaths } from '../../studies/sweep/units.js';
 import { openRunner, withBatchOptions, type BatchFlags } from '../batch.js';
@@ -56,14 +55,12 @@ async function sweep(argument: string | undefined, options: SweepFlags): Promise
   const experiment = argument ?? options.vary.findLast((word) => !word.includes('='));
   if (!experiment) throw new InputError('Name the experiment, as in: dryjoint sweep housner --vary width=0.2,0.3');
   const grid = parseGrid(options.vary.filter((word) => argument || word !== experiment));
-  const { engine, preset } = options;
-  const engines = engine ? [engine] : valuesOf(grid, 'engine');
-  const settings = await readSettings(options.settings, engines.length > 0 ? engines : undefined);
+  const { engine, preset, settings } = options;
   const source = await openExperiment(experiment);
-  const study = { source, grid, choices: { engine, preset, settings, set: parseAssignments(options.set) } };
-  const sample = await checkSweep(study);
-  const wanted = chooseColumns(options.measure, sample.request.experiment.loading.kind);
-  sample.warnings.forEach(warn);
+  const set = parseAssignments(options.set);
+  const { study, sample, warnings } = await openSweep(source, grid, { engine, preset, settings, set });
+  const wanted = chooseColumns(options.measure, sample.experiment.loading.kind);
+  warnings.forEach(warn);
 
   const [out, count] = [flags.outFolder(options, source.name), caseCount(grid)];
   await using runner = await openRunner(options, out);
@@ -74,7 +71,7 @@ async function sweep(argument: string | undefined, options: SweepFlags): Promise
   progress[Symbol.dispose]();
 
   const columns = wanted.filter((column) => results.columns.includes(column));
-  const units = await unitsOfPaths(grid, sample.request);
+  const units = await unitsOfPaths(grid, sample);
   await writeFileAtomic(join(out, 'sweep.csv'), sweepCsv(grid, results.columns, results.runs));
   await writeFileAtomic(join(out, 'sweep.json'), sweepJson(results));
   await writeFileAtomic(join(out, 'times.csv'), timesCsv(results));

@@ -11,13 +11,13 @@ import { parseRecord } from '../../formats/records/read.js';
 import { isWorkbook } from '../../formats/tables/workbook.js';
 import { decodeText, readBytes } from '../../formats/text.js';
 import { buildBody, thicknessOf } from '../../model/body.js';
-import { buildScene } from '../../model/build-scene.js';
 import { InputError } from '../../model/errors.js';
 import { experimentSchema, type Experiment } from '../../model/experiment.js';
 import { JOINT_TOLERANCE_SHARE } from '../../model/joints.js';
 import { shakeDuration } from '../../model/motion.js';
 import { SI_UNITS } from '../../formats/units.js';
 import type { Vec3 } from '../../model/vector.js';
+import { stageOf } from '../../simulation/stage.js';
 import { inspectChannel, type InspectedChannel } from './record.js';
 import { inspectStructure, type StructureSummary } from './structure.js';
 
@@ -125,7 +125,7 @@ async function inspectExperiment(path: string): Promise<Inspection> {
   const { experiment, warnings, locate } = await (await import('../resolve.js')).resolveExperiment(path);
   const { loading } = experiment;
   try {
-    const { bodies, ground, bounds } = buildScene(experiment);
+    const { bodies, ground, bounds } = stageOf(experiment).scene;
     const found = inspectStructure(bodies, ground && 0, Boolean(ground));
     const duration =
       loading.kind === 'shake' ? shakeDuration(loading) : loading.kind === 'tilt' ? undefined : loading.duration;

@@ -1,10 +1,11 @@
+import type { Settings } from '../../formats/settings-file.js';
 import { InputError, isInputError } from '../../model/errors.js';
 import type { Health, Measures, Result } from '../../model/result.js';
 import type { BatchRunner } from '../batch.js';
-import { loadEngine } from '../engines.js';
+import { DEFAULT_ENGINE, loadEngine } from '../engines.js';
 import { assignmentsOf } from '../paths.js';
 import type { Failure } from '../pool.js';
-import { checkPreset, prepareRun, type PreparedRun, type RunChoices } from '../prepare.js';
+import { checkPreset, prepareRun, readSettings, type PreparedRun, type RunChoices } from '../prepare.js';
 import type { Preset, RunRequest } from '../request.js';
 import type { ExperimentSource } from '../source.js';
 import { caseAt, caseCount, checkGrid, type Grid } from './grid.js';
@@ -40,6 +41,27 @@ export interface SweptCase {
 const MOST_CASES_TRIED = 24;
 /** A prime larger than any grid, so that its multiples visit every axis's values in a scattered order. */
 const SCATTER = 1_000_003;
+
+/** Reads the settings files and checks the sweep. Its cases all run on one engine, unless the grid says otherwise. */
+export async function openSweep(
+  source: ExperimentSource,
+  grid: Grid,
+  given: Omit<RunChoices, 'settings'> & { readonly settings?: readonly (string | Settings)[] },
+): Promise<{ study: Sweep; sample: RunRequest; warnings: readonly string[] }> {
+  const engines = given.engine ? [given.engine] : valuesOf(grid, 'engine');
+  const choices = { ...given, settings: await readSettings(given.settings, engines.length > 0 ? engines : undefined) };
+  const study = { source, grid, choices };
+  let sample = await checkSweep(study);
+  if (engines.length > 0) return { study, sample: sample.request, warnings: sample.warnings };
+  // A case at the far end may need a feature that the first does not, and a change of engine would pass for an effect.
+  const last = await prepareCase(study, caseCount(grid) - 1).catch((error) =>
+    isInputError(error) ? sample : Promise.reject(error),
+  );
+  if (last.request.engine !== DEFAULT_ENGINE) sample = last;
+  const { request, warnings } = sample;
+  const engine = request.engine === DEFAULT_ENGINE ? undefined : request.engine;
+  return { study: { ...study, choices: { ...choices, engine } }, sample: request, warnings };
+}
 
 /** Refuses a sweep that is wrong as a whole, as a misspelt path makes it. Returns a case that can run. */
 export async function checkSweep(sweep: Sweep): Promise<PreparedRun> {

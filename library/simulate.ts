@@ -1,0 +1,21 @@
+import type { Run } from '../model/result.js';
+import type { ExperimentFile } from '../studies/file-schemas.js';
+import { runAlone } from '../studies/lone-run.js';
+import { prepareRun, readSettings } from '../studies/prepare.js';
+import { openExperiment } from '../studies/source.js';
+import type { SimulateOptions } from './options.js';
+
+/**
+ * Runs one experiment in this thread, as `dryjoint run` does, and writes no file.
+ * @param experiment A scenario's name, the path of an experiment file, or what such a file holds.
+ * @throws InputError for a fault in the experiment or the options.
+ */
+export async function simulate(experiment: string | ExperimentFile, options: SimulateOptions = {}): Promise<Run> {
+  const { engine, preset, set, onProgress, onWarning, signal } = options;
+  const settings = await readSettings(options.settings, engine ? [engine] : undefined);
+  const prepared = await prepareRun(await openExperiment(experiment), { engine, preset, set, settings });
+  const plan = await prepared.plan();
+  for (const warning of prepared.warnings) onWarning?.(warning);
+  const { result, history } = await runAlone(prepared.request, { plan, onProgress, signal });
+  return { result, history };
+}
