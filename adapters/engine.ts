@@ -42,8 +42,8 @@ export interface World extends Disposable {
   setVelocity(body: BodyId, velocity: Vec3): void;
   /** Writes the bodies that can move into their places in a state, without allocating. */
   readState(into: Float64Array): void;
-  /** The points that pressed in the last step. */
-  contacts(): Contact[];
+  /** The points that pressed in the last step. With `of`, it may save time by giving only those on these bodies. */
+  contacts(of?: ReadonlySet<BodyId>): Contact[];
   /** Bytes that a world of the same scene and settings, in any thread, can restore. */
   save(): Uint8Array;
   /** Gravity and forces must be set again afterwards. */

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { blockSchema, materialSchema, springSchema } from './block.js';
+import { debrisSchema } from './debris.js';
+import { dummySchema } from './dummy.js';
 import { loadingSchema } from './loading.js';
 import { measuredSchema } from './measured.js';
 import { frictionCoefficient, GRAVITY, metres, name } from './quantities.js';
@@ -30,6 +32,8 @@ export const experimentSchema = z.strictObject({
   track: z.array(name).min(1).optional().describe('by default the highest free block'),
   loading: loadingSchema,
   collapse: collapseSchema.default({}),
+  debris: debrisSchema.optional().describe('measure the debris and its voids when the run ends; {} for the defaults'),
+  dummies: z.array(dummySchema).optional().describe('bodies of human size and mass that fall with the structure'),
   measured: measuredSchema.optional(),
 });
 

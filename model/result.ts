@@ -1,3 +1,4 @@
+import type { DebrisMeasures } from './debris.js';
 import type { Experiment } from './experiment.js';
 import type { Vec3 } from './vector.js';
 
@@ -14,7 +15,7 @@ export interface MechanismPart {
 }
 
 /** Lengths in m, angles in degrees, times in s, forces in N. */
-export interface Measures {
+export interface Measures extends DebrisMeasures {
   collapsed: boolean;
   fallen: string[];
   fallenMassShare: number;

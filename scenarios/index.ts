@@ -1,5 +1,6 @@
 import { arch } from './arch.js';
 import { blockStack } from './block-stack.js';
+import { brickTower } from './brick-tower.js';
 import { column } from './column.js';
 import { forcedRocking } from './forced-rocking.js';
 import { housner } from './housner.js';
@@ -21,4 +22,5 @@ export const SCENARIOS: Record<string, Scenario> = {
   slope,
   column,
   'joint-twist': jointTwist,
+  'brick-tower': brickTower,
 };

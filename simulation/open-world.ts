@@ -27,7 +27,7 @@ export async function openWorld(engine: Engine, { scene, scale, settings }: Setu
       world.readState(into);
       for (const at of moving) for (let axis = 0; axis < 3; axis++) into[at + axis] += middle[axis];
     },
-    contacts: () => world.contacts().map((contact) => ({ ...contact, point: add(contact.point, middle) })),
+    contacts: (of) => world.contacts(of).map((contact) => ({ ...contact, point: add(contact.point, middle) })),
     save: () => world.save(),
     restore: (snapshot) => world.restore(snapshot),
     [Symbol.dispose]: () => world[Symbol.dispose](),

@@ -12,6 +12,7 @@ import { shakeDuration } from '../model/motion.js';
 import { innerRadius } from '../model/polyhedron.js';
 import type { SolverSettings } from '../model/result.js';
 import { CollapseJudge } from './collapse.js';
+import { checkAftermath } from './debris/check.js';
 import { Forces } from './forces.js';
 import { settleTime } from './loadings/settle.js';
 import { rampDuration } from './loadings/tilt-ramp.js';
@@ -27,7 +28,7 @@ const TYPICAL_TILT_SEARCH = 30;
 const NEEDS: Partial<Record<Feature, (experiment: Experiment) => boolean>> = {
   mesh: ({ blocks }) => blocks.some(({ mesh }) => mesh),
   sphere: ({ blocks }) => blocks.some((block) => (block.parts ?? [block]).some(({ sphere }) => sphere)),
-  parts: ({ blocks }) => blocks.some(({ parts }) => parts && parts.length > 1),
+  parts: ({ blocks, dummies }) => Boolean(dummies?.length) || blocks.some(({ parts }) => parts && parts.length > 1),
   lock: ({ blocks }) => blocks.some(({ lock }) => lock?.length),
   restitution: ({ materials }) => Object.values(materials).some(({ restitution }) => restitution),
   pairFriction: ({ friction }) => friction.length > 0,
@@ -57,6 +58,7 @@ export function planRun(
   // Each refuses a name that is not there.
   new CollapseJudge(stage);
   new Forces(stage);
+  checkAftermath(stage);
   const settings = engine.resolveSettings(preset, stage.scale, overrides);
   if (settings.margin > engine.resolveSettings(preset, stage.scale, {}).margin) checkMargin(stage, settings.margin);
 

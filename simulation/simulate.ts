@@ -4,6 +4,7 @@ import type { Experiment } from '../model/experiment.js';
 import type { Run, SolverSettings } from '../model/result.js';
 import type { Observer } from '../model/state.js';
 import { toDegrees } from '../model/vector.js';
+import { watchAftermath } from './debris/aftermath.js';
 import { judgeHealth } from './health.js';
 import type { Outcome, Watchers } from './loadings/loading-run.js';
 import { pushProgram } from './loadings/push.js';
@@ -41,7 +42,11 @@ export async function simulate(
   const [began, cpuBefore] = [performance.now(), process.cpuUsage()];
   const setup = { ...stageOf(experiment), settings };
   using world = await openWorld(engine, setup);
-  const { measures, history, tally, vitals, steps, divergence } = await load(new Rig(setup, world), options);
+  const rig = new Rig(setup, world);
+  const aftermath = watchAftermath(rig);
+  const observers = [...(options.observers ?? []), ...aftermath.observers];
+  const { measures, history, tally, vitals, steps, divergence } = await load(rig, { ...options, observers });
+  const ofDebris = divergence ? {} : aftermath.measures();
   options.onProgress?.(1);
 
   const cpu = process.cpuUsage(cpuBefore);
@@ -64,6 +69,7 @@ export async function simulate(
         maxRotation: toDegrees(tally.maxRotation),
         fallenMassShare,
         fallen,
+        ...ofDebris,
       },
       health: judgeHealth(setup, { ...vitals, coarse: coarseness(setup, engine, measures) }, tally, divergence),
       cost: { steps, cpuSeconds, wallSeconds },

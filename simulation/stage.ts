@@ -1,4 +1,5 @@
 import { bodyLookup, buildScene } from '../model/build-scene.js';
+import { dummyBodies } from '../model/dummy.js';
 import type { Experiment } from '../model/experiment.js';
 import type { SolverSettings } from '../model/result.js';
 import { fallTime, sceneScale, type SceneScale } from '../model/scene-scale.js';
@@ -11,6 +12,8 @@ export interface Stage {
   readonly scene: Scene;
   readonly scale: SceneScale;
   readonly free: readonly BodyId[];
+  /** The last of the scene's bodies. They move, but are not among `free`, and have no joints and no say in `scale`. */
+  readonly dummies: readonly BodyId[];
   readonly find: (name: string, where: string) => BodyId;
   /** The level that the structure stands on, m. */
   readonly base: number;
@@ -48,9 +51,11 @@ function buildStage(experiment: Experiment): Stage {
     scale.blockSize,
     Math.min(scene.bounds.max[2] - base, scale.extent, 2 * (scene.bounds.max[2] - lowest)),
   );
+  const dummies = dummyBodies(experiment.dummies ?? [], scene);
   return {
     experiment,
-    scene,
+    scene: { ...scene, bodies: [...scene.bodies, ...dummies] },
+    dummies: dummies.map((_, i) => scene.bodies.length + i),
     scale,
     free,
     find: bodyLookup(scene.bodies),

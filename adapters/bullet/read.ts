@@ -1,4 +1,5 @@
 import type Types from 'ammojs-typed/wasm';
+import type { BodyId } from '../../model/scene.js';
 import { POSITION, ROTATION, SPIN, VELOCITY, type Contact } from '../../model/state.js';
 import { addScaled, byAxis, scale, type Vec3 } from '../../model/vector.js';
 import { BODY, POINT, VECTOR_WORDS } from './layout.js';
@@ -47,7 +48,12 @@ function readRotation(heap: Float32Array, matrix: number, into: Float64Array, at
   }
 }
 
-export function readContacts(ammo: Ammo, dispatcher: Types.btDispatcher, settings: BulletSettings): Contact[] {
+export function readContacts(
+  ammo: Ammo,
+  dispatcher: Types.btDispatcher,
+  settings: BulletSettings,
+  of?: ReadonlySet<BodyId>,
+): Contact[] {
   const { lengthScale, roundCone } = settings.bullet;
   const newtonsPerImpulse = settings.substeps / (settings.step * lengthScale);
   const heap = ammo.HEAPF32;
@@ -56,6 +62,7 @@ export function readContacts(ammo: Ammo, dispatcher: Types.btDispatcher, setting
   const contacts: Contact[] = [];
   for (let m = 0, manifolds = dispatcher.getNumManifolds(); m < manifolds; m++) {
     const manifold = dispatcher.getManifoldByIndexInternal(m);
+    if (of && !of.has(idOf(manifold.getBody0())) && !of.has(idOf(manifold.getBody1()))) continue;
     for (let i = 0, count = manifold.getNumContacts(); i < count; i++) {
       const point = wordOf(ammo, manifold.getContactPoint(i));
       const force = (field: number): number => heap[point + field] * newtonsPerImpulse;

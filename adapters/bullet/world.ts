@@ -62,7 +62,7 @@ export async function createWorld(given: Scene, settings: BulletSettings): Promi
     readState(into) {
       for (const id of moving) readBody(ammo.HEAPF32, words[id], 1 / lengthScale, into, STATE_STRIDE * id);
     },
-    contacts: () => readContacts(ammo, dynamics.getDispatcher(), settings),
+    contacts: (of) => readContacts(ammo, dynamics.getDispatcher(), settings, of),
     save: () => heap.save(),
     restore: (snapshot) => heap.restore(snapshot),
     [Symbol.dispose]: () => heap[Symbol.dispose](),

@@ -1,5 +1,6 @@
 import type { TempContactManifold, Vector, World } from '@dimforge/rapier3d-simd-compat';
 import { transform } from '../../model/rotation.js';
+import type { BodyId } from '../../model/scene.js';
 import type { Contact } from '../../model/state.js';
 import { addScaled, length, subtract, type Vec3 } from '../../model/vector.js';
 import type { Handles } from './bodies.js';
@@ -7,7 +8,12 @@ import type { RapierSettings } from './settings.js';
 
 const fromXyz = ({ x, y, z }: Vector): Vec3 => [x, y, z];
 
-export function readContacts(world: World, colliders: Handles['colliders'], { step }: RapierSettings): Contact[] {
+export function readContacts(
+  world: World,
+  colliders: Handles['colliders'],
+  { step }: RapierSettings,
+  of?: ReadonlySet<BodyId>,
+): Contact[] {
   const contacts: Contact[] = [];
   const readPair = (one: number, other: number): void =>
     world.narrowPhase.contactPair(one, other, world.bodies, (manifold, flipped) => {
@@ -29,9 +35,15 @@ export function readContacts(world: World, colliders: Handles['colliders'], { st
         contacts.push({ bodies, point, normal, depth, normalForce, frictionForce: null });
       }
     });
+  const isWanted = (body: BodyId): boolean => !of || of.has(body);
   for (const [handle, { body }] of colliders) {
+    if (!isWanted(body)) continue;
+    const isReadFromHere = (other: BodyId): boolean => other > body || !isWanted(other);
     const others: number[] = [];
-    world.narrowPhase.contactPairsWith(handle, (other) => colliders.get(other)!.body > body && others.push(other));
+    world.narrowPhase.contactPairsWith(
+      handle,
+      (other) => isReadFromHere(colliders.get(other)!.body) && others.push(other),
+    );
     for (const other of others) readPair(handle, other);
   }
   return contacts;

@@ -60,7 +60,7 @@ export async function createWorld(scene: Scene, settings: RapierSettings): Promi
         copy(into, at + SPIN, 3);
       }
     },
-    contacts: () => readContacts(world, handles.colliders, settings),
+    contacts: (of) => readContacts(world, handles.colliders, settings, of),
     save: () => world.takeSnapshot(),
     restore(snapshot) {
       world.free();
