@@ -11,12 +11,16 @@ export class Survey {
   farthest = 0;
   readonly mass: number;
   private readonly ids: Int32Array;
+  /** The rest are dummies, which have energy and weight, but whose displacement is not the structure's. */
+  private readonly blockCount: number;
   /** For each free block: mass, three inertias, and its starting position. */
   private readonly constants: Float64Array;
 
-  constructor({ scene, free }: Stage) {
-    const bodies = free.map((id) => scene.bodies[id]);
-    this.ids = Int32Array.from(free);
+  constructor({ scene, free, dummies }: Stage) {
+    const ids = [...free, ...dummies];
+    const bodies = ids.map((id) => scene.bodies[id]);
+    this.ids = Int32Array.from(ids);
+    this.blockCount = free.length;
     this.constants = Float64Array.from(
       bodies.flatMap(({ mass, inertia, pose }) => [mass, ...inertia, ...pose.position]),
     );
@@ -39,7 +43,7 @@ export class Survey {
       shiftX += mass * dx;
       shiftY += mass * dy;
       shiftZ += mass * dz;
-      farthest = Math.max(farthest, dx * dx + dy * dy + dz * dz);
+      if (i < this.blockCount) farthest = Math.max(farthest, dx * dx + dy * dy + dz * dz);
 
       // The spin in the block's own frame.
       const qx = -state[at + ROTATION];

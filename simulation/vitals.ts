@@ -97,11 +97,12 @@ export function penetrationOf({ setup, world }: Rig): number {
   const thickness = (id: BodyId): number => (id === GROUND ? Infinity : thicknessOf(setup.scene.bodies[id]));
   return world
     .contacts()
+    .filter(({ bodies }) => !bodies.some((id) => setup.dummies.includes(id)))
     .reduce((most, { bodies: [a, b], depth }) => Math.max(most, depth / Math.min(thickness(a), thickness(b))), 0);
 }
 
-export function countBelowGround({ scene, free }: Rig['setup'], state: Float64Array): number | undefined {
-  return scene.ground && free.filter((id) => vectorIn(state, id, POSITION)[2] < 0).length;
+export function countBelowGround({ scene, free, dummies }: Rig['setup'], state: Float64Array): number | undefined {
+  return scene.ground && [...free, ...dummies].filter((id) => vectorIn(state, id, POSITION)[2] < 0).length;
 }
 
 /** The worse of each. */
