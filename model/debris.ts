@@ -36,6 +36,18 @@ export type DebrisRequest = z.output<typeof debrisSchema>;
 export type Road = z.output<typeof roadSchema>;
 export type Person = z.output<typeof personSchema>;
 
+/** Anticlockwise, from the right-hand kerb at `from`. */
+export function roadCorners({ from, to, width }: Road): [number, number][] {
+  const half = width / 2 / Math.hypot(to[0] - from[0], to[1] - from[1]);
+  const [x, y] = [half * (to[1] - from[1]), half * (from[0] - to[0])];
+  return [from, to, to, from].map((end, i) => (i < 2 ? [end[0] + x, end[1] + y] : [end[0] - x, end[1] - y]));
+}
+
+/** Dummies ask for the defaults, to be told which voids they lie in. */
+export function debrisRequestOf(asked: { debris?: DebrisRequest; dummies?: unknown[] }): DebrisRequest | undefined {
+  return asked.debris ?? (asked.dummies?.length ? debrisSchema.parse({}) : undefined);
+}
+
 /** The height of the debris's top above the ground, m: the greatest in each square cell. */
 export interface DebrisMap {
   /** The corner of least x and y. */

@@ -1,14 +1,25 @@
-import { InputError } from '../../model/errors.js';
+import { debrisRequestOf } from '../../model/debris.js';
+import { InputError, suggest } from '../../model/errors.js';
 import type { Stage } from '../stage.js';
+import { blockOf, siteOf } from './rubble.js';
+import { checkGrid } from './voids.js';
 
 /** Refuses, before the run, what could not be measured after it. */
-export function checkAftermath({ experiment, dummies, find }: Stage): void {
-  const { debris, loading } = experiment;
-  if (loading.kind === 'tilt' && (debris || dummies.length > 0)) {
-    const key = debris ? 'debris' : 'dummies';
+export function checkAftermath(stage: Stage): void {
+  const { experiment, scene, free } = stage;
+  const request = debrisRequestOf(experiment);
+  if (!request) return;
+  if (experiment.loading.kind === 'tilt') {
+    const key = experiment.debris ? 'debris' : 'dummies';
     throw new InputError(
       `${key}: a tilt ends as the collapse begins, before anything has landed. Remove ${key}, or use another loading.`,
     );
   }
-  debris?.ignore?.forEach((name) => find(name, 'debris.ignore'));
+  const { ignore = [] } = request;
+  const names = new Set(scene.bodies.map(blockOf));
+  const unknown = ignore.find((name) => !names.has(name));
+  if (unknown) throw new InputError(`debris.ignore: no block is named "${unknown}". ${suggest(unknown, [...names])}`);
+  if (free.every((id) => ignore.includes(blockOf(scene.bodies[id]))))
+    throw new InputError('debris.ignore: it names every free block, so there can be no debris. Leave one out.');
+  checkGrid(request, siteOf(stage));
 }

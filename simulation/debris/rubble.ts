@@ -1,0 +1,76 @@
+import type { DebrisMeasures, DebrisRequest } from '../../model/debris.js';
+import type { DummyOutcome } from '../../model/dummy.js';
+import type { Pose } from '../../model/rotation.js';
+import type { BodyId } from '../../model/scene.js';
+import { poseIn, vectorIn, VELOCITY } from '../../model/state.js';
+import { length } from '../../model/vector.js';
+import { CollapseJudge } from '../collapse.js';
+import type { Stage } from '../stage.js';
+import { boundsOfPieces, piecesOf } from './pieces.js';
+import type { Spaces } from './spaces.js';
+import { measureSpread, type Lying } from './spread.js';
+import { describeVoids, spacesAmong, voidAround, type Site } from './voids.js';
+
+/** In rest speeds: 2 cm/s for blocks 0.1 m thick. */
+const MOVING = 25;
+const VOIDS_LISTED = 10;
+
+export const siteOf = ({ scene }: Stage): Site => ({ bounds: scene.bounds, hasGround: scene.ground !== undefined });
+
+/** The pieces of a block `slab` are named `slab#1`, `slab#2` and so on. */
+export const blockOf = ({ name }: { name: string }): string => name.replace(/#\d+$/, '');
+
+/** The blocks that are neither ignored, nor on their way down past everything that could stop them. */
+function blocksLeft({ scene, dummies, base, experiment }: Stage, poseOf: (id: BodyId) => Pose): BodyId[] {
+  const ignored = new Set(experiment.debris?.ignore);
+  return scene.bodies.flatMap(({ name, motion }, id) => {
+    const isLost = motion === 'free' && poseOf(id).position[2] < base;
+    return isLost || ignored.has(blockOf({ name })) || dummies.includes(id) ? [] : id;
+  });
+}
+
+/** From poses in single precision, as a recording keeps them, so that a report finds the very same voids again. */
+export function spacesIn(stage: Stage, request: DebrisRequest, poseOf: (id: BodyId) => Pose): Spaces {
+  const pieces = blocksLeft(stage, poseOf).flatMap((id) => piecesOf(stage.scene.bodies[id], poseOf(id)));
+  return spacesAmong(pieces, request, siteOf(stage));
+}
+
+/** The debris and the voids of a run's last state, and the dummies with the voids that they lie in. */
+export function measureRubble(
+  stage: Stage,
+  request: DebrisRequest,
+  state: Float64Array,
+  dummies: DummyOutcome[] | undefined,
+): DebrisMeasures {
+  const { scene, restSpeed } = stage;
+  const recorded = Float32Array.from(state);
+  const poseOf = (id: BodyId): Pose => poseIn(recorded, id);
+  const left = new Set(blocksLeft(stage, poseOf));
+  const fallen = new CollapseJudge(stage).fallen(state, 'displaced').filter((id) => left.has(id));
+  const debris = fallen.map((id): Lying => ({ body: scene.bodies[id], pose: poseIn(state, id) }));
+  const structure = blocksLeft(stage, (id) => scene.bodies[id].pose)
+    .map((id): Lying => ({ body: scene.bodies[id], pose: scene.bodies[id].pose }))
+    .filter(({ body }) => body.motion === 'free');
+  const level = scene.ground
+    ? 0
+    : boundsOfPieces([...structure, ...debris].flatMap(({ body, pose }) => piecesOf(body, pose))).min[2];
+  const { debrisMap, ...spread } = measureSpread(debris, structure, level, request.road);
+  const massOf = (ids: BodyId[]): number => ids.reduce((sum, id) => sum + scene.bodies[id].mass, 0);
+  const moving = massOf(fallen.filter((id) => length(vectorIn(state, id, VELOCITY)) > MOVING * restSpeed));
+  const measures = { ...spread, debrisMovingShare: moving && moving / massOf(fallen) };
+  if (!request.voids) return { ...measures, ...(dummies && { dummies }), debrisMap };
+
+  const spaces = spacesIn(stage, request, poseOf);
+  const around = stage.dummies.map((id) => voidAround(piecesOf(scene.bodies[id], poseOf(id)), spaces));
+  return {
+    ...measures,
+    voidCount: spaces.volumes.length,
+    voidVolume: spaces.volumes.reduce((sum, volume) => sum + volume, 0),
+    voidCell: spaces.grid.cell,
+    voids: describeVoids(spaces, request.person).filter(
+      ({ id, personFits }) => id <= VOIDS_LISTED || personFits || around.includes(id),
+    ),
+    ...(dummies && { dummies: dummies.map((dummy, i) => ({ ...dummy, void: around[i] })) }),
+    debrisMap,
+  };
+}
