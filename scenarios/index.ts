@@ -6,6 +6,7 @@ import { forcedRocking } from './forced-rocking.js';
 import { housner } from './housner.js';
 import { jointTwist } from './joint-twist.js';
 import { pena } from './pena.js';
+import { plankTower } from './plank-tower.js';
 import type { Scenario } from './scenario.js';
 import { slope } from './slope.js';
 import { tiltWall } from './tilt-wall.js';
@@ -23,4 +24,5 @@ export const SCENARIOS: Record<string, Scenario> = {
   column,
   'joint-twist': jointTwist,
   'brick-tower': brickTower,
+  'plank-tower': plankTower,
 };
