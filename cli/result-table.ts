@@ -1,5 +1,6 @@
 import { listSome } from '../model/errors.js';
-import { errorText, referencesFor, ROWS, valueIn, valueText } from '../report/measure-rows.js';
+import { debrisListings } from '../report/listings.js';
+import { debrisNotes, filledRows } from '../report/measure-rows.js';
 import { withUnit } from '../report/numbers.js';
 import type { StudyResult } from '../studies/request.js';
 import type { Reference } from '../validation/comparison.js';
@@ -23,16 +24,12 @@ export function resultTable(
     const text = note ? `${source} (${note})` : source;
     return sources.indexOf(text) + 1 || sources.push(text);
   };
-  const rows = ROWS.flatMap((row): string[][] => {
-    const known = referencesFor(row, references);
-    const values = runs.map(({ result }) => valueIn(row, result.measures[row.measure]));
-    if (known.length === 0 && values.every((value) => value === undefined)) return [];
-    const cells = values.map((value) => {
-      const error = errorText(row, value, known[0]);
-      return valueText(row, value) + (error && ` (${error})`);
-    });
-    const [best = '', ...others] = known.map(
-      (each) => `${valueText(row, valueIn(row, each.value))}, ${each.kind} [${cite(each)}]`,
+  const results = runs.map(({ result }) => result);
+  const measures = results.map((result) => result.measures);
+  const rows = filledRows(measures, references).flatMap((row): string[][] => {
+    const cells = row.cells.map(({ value, error }) => value + (error && ` (${error})`));
+    const [best = '', ...others] = row.references.map(
+      ({ value, reference }) => `${value}, ${reference.kind} [${cite(reference)}]`,
     );
     return [[row.label, ...cells, best], ...others.map((other) => ['', ...cells.map(() => ''), other])];
   });
@@ -42,7 +39,6 @@ export function resultTable(
     );
     rows.push([`Mean error of ${curve.column}`, ...cells, `${curve.kind} curve [${cite(curve)}]`]);
   }
-  const results = runs.map(({ result }) => result);
   rows.push(
     ['Health', ...results.map(({ health }) => (health.diverged ? 'DIVERGED' : health.ok ? 'ok' : 'CHECK FAILED'))],
     ['Run time', ...results.map(({ cost }) => formatDuration(cost.wallSeconds))],
@@ -55,11 +51,21 @@ export function resultTable(
   return [
     formatTable(sources.length > 0 ? [...header, 'reference'] : header, rows),
     ...(notes.length > 0 ? ['', ...notes] : []),
+    ...runs.flatMap(({ label, result }) => listingLines(result, runs.length > 1 ? `${label}: ` : '')),
   ].join('\n');
 }
 
-export function warnOfRun({ label, result: { health, preset, unhonoured = [] } }: Labelled): void {
+function listingLines({ measures }: StudyResult, prefix: string): string[] {
+  return debrisListings(measures).flatMap(({ title, columns, rows, note }) => [
+    '',
+    prefix + title,
+    formatTable(columns, rows),
+    ...(note ? [note] : []),
+  ]);
+}
+
+export function warnOfRun({ label, result: { health, measures, preset, unhonoured = [] } }: Labelled): void {
   if (health.diverged) warn(`${label}: the run diverged and was stopped. The files hold what it had by then.`);
-  for (const warning of health.warnings) warn(`${label}: ${warning}`);
+  for (const warning of [...health.warnings, ...debrisNotes(measures)]) warn(`${label}: ${warning}`);
   for (const setting of unhonoured) warn(`${label}: not honoured from the ${preset} preset: ${setting}`);
 }

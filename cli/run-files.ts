@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { join } from 'node:path';
+import { debrisCsv } from '../formats/debris-csv.js';
 import { historyCsv } from '../formats/history-csv.js';
 import { jsonText } from '../formats/json-text.js';
 import { writeFileAtomic } from '../formats/write-file.js';
@@ -41,7 +42,10 @@ export function exportsTo(folder: string, { export: wanted = [], fps }: ExportFl
 export async function writeRunFiles(folder: string, run: FinishedRun, flags: ExportFlags): Promise<string[]> {
   await writeFileAtomic(join(folder, 'result.json'), jsonText(run.result));
   await writeFileAtomic(join(folder, 'history.csv'), historyCsv(run.history));
-  return [...run.exported, ...(flags.export?.includes(PICTURES) ? await writePictures(folder, run) : [])];
+  const { debrisMap } = run.result.measures;
+  const maps = debrisMap ? [join(folder, 'debris.csv')] : [];
+  for (const path of maps) await writeFileAtomic(path, debrisCsv(debrisMap!));
+  return [...maps, ...run.exported, ...(flags.export?.includes(PICTURES) ? await writePictures(folder, run) : [])];
 }
 
 async function writePictures(folder: string, { result, recording }: FinishedRun): Promise<string[]> {

@@ -2,7 +2,7 @@ import { listSome } from '../model/errors.js';
 import type { Measures, Result } from '../model/result.js';
 import type { Convergence } from '../studies/converge.js';
 import type { Disagreement, Reference } from '../validation/comparison.js';
-import { errorText, kindName, referencesFor, ROWS, valueIn, valueText, type Row } from './measure-rows.js';
+import { errorText, filledRows, kindName, referencesFor, rowOf, valueIn, valueText, type Row } from './measure-rows.js';
 import { formatNumber } from './numbers.js';
 import { badge, cards, engineColour, engineLabel, html, notice, REFERENCE_COLOURS, table } from './page.js';
 import type { Card, Content, Html, Tone } from './page.js';
@@ -56,20 +56,15 @@ export function measuresTable(runs: readonly Labelled[], references: readonly Re
   const sourceOf = ({ kind, source, note }: Reference): string =>
     `${kindName(kind)}: ${source}${note ? ` (${note})` : ''}`;
   const sources = [...new Set(references.map(sourceOf))];
-  const rows = ROWS.flatMap((row): Content[][] => {
-    const known = referencesFor(row, references);
-    const values = runs.map(({ result }) => valueIn(row, result.measures[row.measure]));
-    if (known.length === 0 && values.every((value) => value === undefined)) return [];
-    const cells = values.map((value) => {
-      const error = errorText(row, value, known[0]);
-      return html`${valueText(row, value)}${error && html`<br /><small>${error}</small>`}`;
-    });
-    const referenceCell = known.map((reference, i) => [
+  const measures = runs.map(({ result }) => result.measures);
+  const rows = filledRows(measures, references).map((row): Content[] => {
+    const cells = row.cells.map(({ value, error }) => html`${value}${error && html`<br /><small>${error}</small>`}`);
+    const referenceCell = row.references.map(({ value, reference }, i) => [
       i > 0 && html`<br />`,
-      valueText(row, valueIn(row, reference.value)),
+      value,
       html`<sup> ${sources.indexOf(sourceOf(reference)) + 1}</sup>`,
     ]);
-    return [[row.label, ...cells, ...(sources.length ? [referenceCell] : [])]];
+    return [row.label, ...cells, ...(sources.length ? [referenceCell] : [])];
   });
   const heads = runs.map(({ label, result }) => html`${engineLabel(result.engine.name, label)} ${healthBadge(result)}`);
   const columns = [...heads, ...(sources.length ? ['Reference'] : [])].map((label) => ({ label, numeric: true }));
@@ -110,12 +105,16 @@ function healthBadge({ health }: Result): Content {
 
 function headlineRow(runs: readonly Labelled[], references: readonly Reference[]): Row {
   const { experiment, freeBlocks } = runs[0].result;
-  const rowOf = (measure: keyof Measures): Row => ROWS.find((row) => row.measure === measure)!;
   const { kind } = experiment.loading;
   const firstReferenced = (...measures: (keyof Measures)[]): Row | undefined =>
     measures.map(rowOf).find((row) => referencesFor(row, references).length);
   if (kind === 'tilt') return rowOf('collapseAngle');
   if (kind === 'push') return firstReferenced('peakForce', 'collapseDisplacement') ?? rowOf('peakForce');
+  if (runs.some(({ result }) => result.measures.debrisReach))
+    return (
+      firstReferenced('maxRotation', 'maxDisplacement') ??
+      rowOf(experiment.debris?.road ? 'roadBlockedShare' : 'debrisReach')
+    );
   const rocking = runs
     .map(({ result }) => result.measures)
     .filter(({ maxRotation }) => freeBlocks <= 3 && maxRotation > 0.1);

@@ -14,7 +14,7 @@ export interface Row {
 
 const ORDINALS = ['first', 'second', 'third'];
 
-export const ROWS: readonly Row[] = [
+const ROWS: readonly Row[] = [
   { measure: 'collapseAngle', label: 'Collapse angle', unit: '°' },
   { measure: 'lastStableAngle', label: 'Last stable angle', unit: '°' },
   { measure: 'firstCollapseAngle', label: 'First angle to fall', unit: '°' },
@@ -26,6 +26,14 @@ export const ROWS: readonly Row[] = [
   { measure: 'fallenMassShare', label: 'Mass fallen', unit: '%' },
   { measure: 'maxRotation', label: 'Largest rotation', unit: '°' },
   { measure: 'maxDisplacement', label: 'Largest displacement', unit: 'm' },
+  { measure: 'debrisReach', label: 'Reach of the debris', unit: 'm' },
+  { measure: 'debrisBulkReach', label: 'Reach of 95\u00a0% of it', unit: 'm' },
+  { measure: 'debrisFootprint', label: 'Ground covered', unit: 'm²' },
+  { measure: 'debrisDepth', label: 'Greatest depth', unit: 'm' },
+  { measure: 'roadBlockedShare', label: 'Road blocked', unit: '%' },
+  { measure: 'roadClearWidth', label: 'Clear lane left', unit: 'm' },
+  { measure: 'voidCount', label: 'Voids' },
+  { measure: 'voidVolume', label: 'Volume of the voids', unit: 'm³' },
   ...ORDINALS.flatMap((ordinal, index): Row[] => [
     { measure: 'impactTimes', index, label: `Time of ${ordinal} impact`, unit: 's' },
     { measure: 'peakRotations', index, label: `Peak after ${ordinal} impact`, unit: '°' },
@@ -43,6 +51,40 @@ const KIND_NAMES: Record<Reference['kind'], string> = {
 const KINDS_BY_WEIGHT: Reference['kind'][] = ['measured', 'laboratory', 'theory', 'simulation', 'upper bound'];
 
 export const kindName = (kind: Reference['kind']): string => KIND_NAMES[kind];
+
+export const rowOf = (measure: keyof Measures): Row => ROWS.find((row) => row.measure === measure)!;
+
+/** A row of a table of runs, as text. */
+export interface FilledRow {
+  readonly label: string;
+  /** For each run. The error is against the first reference, and empty where there is none. */
+  readonly cells: readonly { readonly value: string; readonly error: string }[];
+  readonly references: readonly { readonly value: string; readonly reference: Reference }[];
+}
+
+/** The rows that a run or a reference has a value for. */
+export function filledRows(runs: readonly Measures[], references: readonly Reference[]): FilledRow[] {
+  return ROWS.flatMap((row) => {
+    const known = referencesFor(row, references);
+    const values = runs.map((measures) => valueIn(row, measures[row.measure]));
+    if (known.length === 0 && values.every((value) => value === undefined)) return [];
+    return {
+      label: row.label,
+      cells: values.map((value) => ({ value: valueText(row, value), error: errorText(row, value, known[0]) })),
+      references: known.map((reference) => ({ value: valueText(row, valueIn(row, reference.value)), reference })),
+    };
+  });
+}
+
+/** Of the debris's mass. A stone or two that still roll change little. */
+const UNSETTLED = 0.05;
+
+/** What a reader must know before trusting the debris's figures. */
+export function debrisNotes({ debrisMovingShare = 0 }: Measures): string[] {
+  if (debrisMovingShare < UNSETTLED) return [];
+  const percent = formatNumber(100 * debrisMovingShare, 2);
+  return [`${percent} % of the debris was still moving when the run ended. A longer duration lets it settle.`];
+}
 
 export function referencesFor(row: Row, references: readonly Reference[]): Reference[] {
   return references

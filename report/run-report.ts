@@ -1,6 +1,8 @@
 import type { Recording } from '../model/recording.js';
 import type { Disagreement, Reference, ReferenceCurve } from '../validation/comparison.js';
 import { answer, measuresTable } from './answer.js';
+import { findVoidField } from './debris/find-field.js';
+import { debrisSection } from './debris/markup.js';
 import { lineChart } from './line-chart.js';
 import { html, page, section, trusted } from './page.js';
 import { healthTable, howToRepeat, summaryOf } from './repeat.js';
@@ -35,8 +37,12 @@ export async function runReport({
   command,
 }: RunReport): Promise<string> {
   const charts = runCharts(runs, references, curves);
-  const recorded = runs.flatMap(({ label, result, recording }, i) =>
-    recording?.times.length ? { label, ...strokeOf(runs, i), recording, parts: result.measures.parts ?? [] } : [],
+  const withVoids = runs.map((run) => {
+    const last = run.recording?.poses.at(-1);
+    return { ...run, voidField: last && findVoidField(run.result, last) };
+  });
+  const recorded = withVoids.flatMap(({ label, result: { measures }, recording, voidField }, i) =>
+    recording?.times.length ? { label, ...strokeOf(runs, i), recording, measures, voidField } : [],
   );
   const stage = recorded.length > 0 && buildStage(runs[0].result.experiment);
   // The replay is compressed on another thread while the rest is written.
@@ -53,6 +59,7 @@ export async function runReport({
       answer(runs, references, disagreements),
       stage && replaySection(stage, recorded),
       charts.length > 0 && section('Curves', html`<div id="curves" class="figures">${drawn}</div>`),
+      debrisSection(withVoids, stage),
       section('All measures', measuresTable(runs, references)),
       health && section('Health checks', health),
       section('To repeat this run', howToRepeat(runs, command)),

@@ -1,17 +1,10 @@
 import { Color, DoubleSide, Float32BufferAttribute, Group, InstancedMesh, Matrix4, Mesh, Plane } from 'three';
 import { Quaternion, Vector3, type Raycaster } from 'three';
-import { clipByPlane } from '../../model/polygon.js';
-import { place, type Polyhedron } from '../../model/polyhedron.js';
+import type { Polyhedron } from '../../model/polyhedron.js';
 import type { Pose } from '../../model/rotation.js';
-import { addScaled, dot, length, tangents, type Vec3 } from '../../model/vector.js';
+import { crossSection, radiusOf, type Section } from '../stage/cross-section.js';
 import type { Stage } from '../stage/stage.js';
 import { outlinedMaterial, polygonGeometry, solidGeometry } from './faces.js';
-
-/** All beyond normal · point = offset is cut away. In the ground's frame. */
-export interface Section {
-  readonly normal: Vec3;
-  readonly offset: number;
-}
 
 interface Piece {
   readonly block: number;
@@ -45,7 +38,7 @@ export class Blocks extends Group {
       mesh.castShadow = stage.solids.length <= MOST_SHAPES_WITH_SHADOWS;
       mesh.frustumCulled = false;
       this.add(mesh);
-      return { solid, radius: Math.max(...solid.vertices.map(length)), pieces: pieces[i], mesh };
+      return { solid, radius: radiusOf(solid), pieces: pieces[i], mesh };
     });
     this.add(this.cutFaces);
   }
@@ -95,13 +88,4 @@ export class Blocks extends Group {
     this.cutFaces.geometry.dispose();
     this.cutFaces.geometry = polygonGeometry(faces).setAttribute('color', new Float32BufferAttribute(tints, 3));
   }
-}
-
-function crossSection(solid: Polyhedron, radius: number, pose: Pose, { normal, offset }: Section): Vec3[] {
-  const height = dot(normal, pose.position) - offset;
-  if (Math.abs(height) > radius) return [];
-  const centre = addScaled(pose.position, normal, -height);
-  const [u, v] = tangents(normal);
-  const diamond = [u, v, u, v].map((axis, i) => addScaled(centre, axis, (i < 2 ? 2 : -2) * radius));
-  return place(solid, pose).faces.reduce((kept, face) => clipByPlane(kept, face.normal, face.offset), diamond);
 }

@@ -1,10 +1,18 @@
 import { length, toDegrees } from '../../model/vector.js';
 import { RAMP } from '../colours.js';
+import { VOID_KINDS } from '../debris/void-field.js';
 import { html, swatch, type Content, type Html } from '../html.js';
 import { formatLength, formatNumber, lengthUnit } from '../numbers.js';
 import type { Replay, Track } from '../replay/decode.js';
 import type { RunChart } from '../run-charts.js';
-import { FIXED_COLOUR, materialColour, partColour, STANDING_COLOUR } from '../stage/paint.js';
+import {
+  DUMMY_COLOUR,
+  FIXED_COLOUR,
+  materialColour,
+  partColour,
+  ROAD_COLOUR,
+  STANDING_COLOUR,
+} from '../stage/paint.js';
 import { distanceMoved, poseOf } from '../stage/stage.js';
 import { ARROW_COLOUR } from './arrows.js';
 import { PICKED_COLOUR, type Look } from './pane.js';
@@ -15,7 +23,7 @@ const MOST_PARTS_NAMED = 4;
 const entry = (colour: string, text: string): Html => html`<span>${swatch(colour)}${text}</span>`;
 
 /** What the colours and the arrows mean. */
-export function keyOf({ stage, tracks }: Replay, { colouring, darkest, magnification, forces }: Look): Content {
+export function keyOf({ stage, tracks }: Replay, { colouring, darkest, magnification, forces, cut }: Look): Content {
   const ramp = html`<span class="ramp" style="background: linear-gradient(90deg, ${RAMP.join()})"></span>`;
   const colours = {
     displacement: html`<span>Displacement 0${ramp}${formatLength(darkest)}, by square root</span>`,
@@ -31,6 +39,13 @@ export function keyOf({ stage, tracks }: Replay, { colouring, darkest, magnifica
   return [
     colours[colouring],
     colouring !== 'material' && stage.blocks.some(({ free }) => !free) && entry(FIXED_COLOUR, 'fixed or driven'),
+    stage.blocks.some(({ dummy }) => dummy) && entry(DUMMY_COLOUR, 'dummy'),
+    stage.road && stage.hasGround && entry(ROAD_COLOUR, 'road'),
+    cut &&
+      tracks.some(({ voids }) => voids) && [
+        html`<span>In the last frame:</span>`,
+        VOID_KINDS.map(({ colour, label }) => entry(colour, label)),
+      ],
     magnification > 1 && html`<span><strong>Motion is magnified ${magnification} times.</strong></span>`,
     forces && entry(ARROW_COLOUR, arrows),
   ];
@@ -45,9 +60,9 @@ export function partsOf({ parts }: Track): Content {
 }
 
 export function blockHeading({ stage }: Replay, block: number): Html {
-  const { name, pieces } = stage.blocks[block];
+  const { name, pieces, dummy } = stage.blocks[block];
   const materials = [...new Set(pieces.map(({ material }) => stage.materials[material]))].join(', ');
-  return html`<h3>${swatch(PICKED_COLOUR)}${name} <small>${materials}</small></h3>`;
+  return html`<h3>${swatch(PICKED_COLOUR)}${name} <small>${dummy ? 'dummy' : materials}</small></h3>`;
 }
 
 /** How far one block has moved and turned in each run. */

@@ -1,16 +1,19 @@
 import { AmbientLight, Color, DirectionalLight, Group, Mesh, Scene } from 'three';
+import { clipByPlane } from '../../model/polygon.js';
 import type { Polyhedron } from '../../model/polyhedron.js';
-import { add, addScaled, length, subtract, ZERO, type Vec3 } from '../../model/vector.js';
+import { add, addScaled, length, subtract, UP, ZERO, type Vec3 } from '../../model/vector.js';
 import type { Track } from '../replay/decode.js';
+import type { Section } from '../stage/cross-section.js';
 import { centreOf, extentOf, reachOf, tablePose, towardEye, usualViewpoint } from '../stage/framing.js';
 import { displacementColour, FIXED_COLOUR, materialColour, partColour } from '../stage/paint.js';
-import { STANDING_COLOUR, TABLE_COLOUR } from '../stage/paint.js';
+import { DUMMY_COLOUR, ROAD_COLOUR, STANDING_COLOUR, TABLE_COLOUR } from '../stage/paint.js';
 import { poseOf, type Stage } from '../stage/stage.js';
 import { Arrows } from './arrows.js';
-import { Blocks, type Section } from './blocks.js';
+import { Blocks } from './blocks.js';
 import { locate, valueAt } from './clock.js';
-import { outlinedMaterial, solidGeometry } from './faces.js';
+import { outlinedMaterial, polygonGeometry, solidGeometry } from './faces.js';
 import { poseAt, towards } from './poses.js';
+import { VoidFaces } from './void-faces.js';
 
 /** How the reader has chosen to see the blocks. */
 export interface Look {
@@ -33,6 +36,7 @@ export class Pane {
   readonly blocks: Blocks;
   private readonly table = new Group();
   private readonly arrows: Arrows;
+  private readonly voids: VoidFaces | undefined;
   private readonly partOf: ReadonlyMap<number, number>;
   /** A record that drifts would carry the table out of sight, so the camera rides with it. */
   private readonly ridesTable: boolean;
@@ -47,9 +51,12 @@ export class Pane {
     this.partOf = new Map(track.parts.flatMap(({ blocks }, part) => blocks.map((block) => [block, part])));
     this.ridesTable = track.groundDisplacements.some((moved) => length(moved) > 0.4 * extentOf(stage));
     this.table.add(this.blocks, this.arrows);
+    this.voids = track.voids && new VoidFaces(track.voids.field);
+    if (this.voids) this.table.add(this.voids);
     if (tableTop) {
       const slab = new Mesh(solidGeometry(tableTop), outlinedMaterial({ color: TABLE_COLOUR }));
       this.table.add(Object.assign(slab, { receiveShadow: true }));
+      if (stage.road) this.table.add(roadOn(tableTop, stage.road));
     }
     const sun = sunOver(stage);
     this.scene.add(this.table, new AmbientLight('#fff', 1.75), sun, sun.target);
@@ -69,6 +76,7 @@ export class Pane {
     const moves = stage.blocks.map((_, block) => [poseOf(stage.upright, block), now(block)] as const);
     const colourOf = ({ block, material }: { block: number; material: number }): string => {
       if (block === look.picked) return PICKED_COLOUR;
+      if (stage.blocks[block].dummy) return DUMMY_COLOUR;
       if (look.colouring === 'material') return materialColour(material);
       if (!stage.blocks[block].free) return FIXED_COLOUR;
       if (look.colouring === 'part')
@@ -77,8 +85,20 @@ export class Pane {
     };
     const poses = moves.map(([upright, pose]) => towards(upright, pose, look.magnification));
     this.blocks.show(poses, colourOf, section);
+    // The voids are those of the last frame, as it truly lies.
+    this.voids?.show(time > track.times.at(-1)! - 1e-6 && look.magnification === 1 ? section : undefined);
     this.arrows.show(look.forces ? track.contacts[share < 0.5 ? before : after] : []);
   }
+}
+
+function roadOn(table: Polyhedron, road: readonly Vec3[]): Mesh {
+  const sides = table.faces.filter(({ normal }) => Math.abs(normal[2]) < 0.5);
+  const corners = sides.reduce((kept, { normal, offset }) => clipByPlane(kept, normal, offset), road);
+  const inFront = { polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -4 };
+  const geometry = polygonGeometry(corners.length < 3 ? [] : [{ corners, normal: UP }]);
+  return Object.assign(new Mesh(geometry, outlinedMaterial({ color: ROAD_COLOUR, ...inFront })), {
+    receiveShadow: true,
+  });
 }
 
 /** Over the viewer's left shoulder. */

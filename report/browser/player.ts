@@ -1,3 +1,4 @@
+import { toRadians } from '../../model/vector.js';
 import { html } from '../html.js';
 import type { Replay } from '../replay/decode.js';
 import { darkestDisplacement } from '../stage/paint.js';
@@ -57,6 +58,13 @@ export function startPlayer(replay: Replay, context: WebGL2RenderingContext, clo
   scrub.addEventListener('input', () => clock.seek(Number(scrub.value)));
   byId('play').addEventListener('click', () => clock.toggle());
   byId('reset').addEventListener('click', () => viewer.resetView());
+  byId('voids').addEventListener('click', () => {
+    const { largestAt } = tracks.find(({ voids }) => voids)!.voids!;
+    const axis = look.cut?.axis ?? (Math.abs(Math.cos(toRadians(stage.azimuth))) > Math.SQRT1_2 ? 1 : 0);
+    [section.value, cut.value, magnify.value] = [axis, viewer.shareOf(axis, largestAt[axis]), 1].map(String);
+    clock.seek(clock.end);
+    readOptions();
+  });
   listenToKeys(clock, viewer);
   clock.watch(() => {
     scrub.value = String(clock.time);

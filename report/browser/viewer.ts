@@ -5,8 +5,8 @@ import { transform } from '../../model/rotation.js';
 import { AXES, cross, dot, normalize, scale, subtract, toRadians, UP, type Vec3 } from '../../model/vector.js';
 import type { Replay } from '../replay/decode.js';
 import { tellingFrames } from '../stage/choose-frames.js';
+import type { Section } from '../stage/cross-section.js';
 import { centreOf, cornersInSight, tablePose, tableTop, towardEye, usualViewpoint } from '../stage/framing.js';
-import type { Section } from './blocks.js';
 import { Pane, type Look } from './pane.js';
 
 const FIELD_OF_VIEW = 22;
@@ -85,6 +85,12 @@ export class Viewer {
     Object.assign(this.controls, { minDistance: distance / 25, maxDistance: distance * 5 });
     this.camera.updateProjectionMatrix();
     this.controls.update();
+  }
+
+  /** How far through the blocks a place is along an axis, as a section counts it. */
+  shareOf(axis: number, at: number): number {
+    const { min, max } = this.reach;
+    return (at - min[axis]) / (max[axis] - min[axis]);
   }
 
   /** In radians. */

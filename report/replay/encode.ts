@@ -1,9 +1,10 @@
 import { promisify } from 'node:util';
 import { constants, deflate } from 'node:zlib';
 import { POSE_STRIDE, type Recording } from '../../model/recording.js';
-import type { MechanismPart } from '../../model/result.js';
+import type { Measures } from '../../model/result.js';
 import type { Contact } from '../../model/state.js';
 import { addScaled, byAxis, subtract, ZERO, type Vec3 } from '../../model/vector.js';
+import type { VoidField } from '../debris/void-field.js';
 import type { Dash } from '../line-chart.js';
 import type { RunChart } from '../run-charts.js';
 import { chooseFrames, travelShares } from '../stage/choose-frames.js';
@@ -16,7 +17,8 @@ export interface RecordedRun {
   readonly colour: string;
   readonly dash: Dash;
   readonly recording: Recording;
-  readonly parts: readonly MechanismPart[];
+  readonly measures: Measures;
+  readonly voidField?: VoidField;
 }
 
 /** Poses and contacts in one run. The replay moves smoothly between the frames that are kept. */
@@ -80,6 +82,7 @@ function withinBudget(recording: Recording, blockCount: number): Recording {
 
 function trackHeader(run: RecordedRun, recording: Recording, ids: ReadonlyMap<string, number>): TrackHeader {
   const { times, tilts, groundDisplacements, contacts } = recording;
+  const { parts = [], voids = [] } = run.measures;
   const lacksFriction = contacts?.some((list) => list.some(({ frictionForce }) => !frictionForce));
   return {
     label: run.label,
@@ -88,11 +91,12 @@ function trackHeader(run: RecordedRun, recording: Recording, ids: ReadonlyMap<st
     times: times.map(rounded),
     tilts: tilts.map(rounded),
     groundDisplacements: groundDisplacements.map(roundedVector),
-    parts: run.parts.map(({ blocks, massShare, hinge }) => ({
+    parts: parts.map(({ blocks, massShare, hinge }) => ({
       blocks: blocks.flatMap((name) => ids.get(name) ?? []),
       label: `${Math.round(100 * massShare)} % ${hinge ? 'turns' : 'slides'}`,
     })),
     forces: contacts && (lacksFriction ? 'normal only' : 'whole'),
+    voids: run.voidField && { field: run.voidField, largestAt: voids[0].at },
   };
 }
 

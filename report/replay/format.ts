@@ -1,4 +1,5 @@
 import type { Vec3 } from '../../model/vector.js';
+import type { VoidField } from '../debris/void-field.js';
 import type { Dash } from '../line-chart.js';
 import type { RunChart } from '../run-charts.js';
 import type { Stage } from '../stage/stage.js';
@@ -17,6 +18,8 @@ export interface TrackHeader {
   readonly parts: readonly { readonly blocks: readonly number[]; readonly label: string }[];
   /** Absent where no contacts were recorded. */
   readonly forces?: 'whole' | 'normal only';
+  /** Of the last frame. */
+  readonly voids?: { readonly field: VoidField; readonly largestAt: Vec3 };
 }
 
 /** What one unit of a stored integer stands for. */

@@ -31,7 +31,7 @@ export function replaySection(stage: Stage, runs: readonly RecordedRun[]): Html 
     ['displacement', 'displacement'],
     ['material', 'material'],
   ];
-  if (runs.some(({ parts }) => parts.length)) colourings.push(['part', 'mechanism part']);
+  if (runs.some(({ measures }) => measures.parts?.length)) colourings.push(['part', 'mechanism part']);
   // The motion of a few blocks is plain to see without colour.
   const usualColouring = stage.blocks.length > 3 ? 'displacement' : 'material';
   const axes = ['none', 'x', 'y', 'z'].map((axis, i) => [i - 1, i ? `across ${axis}` : axis] as const);
@@ -67,6 +67,9 @@ export function replaySection(stage: Stage, runs: readonly RecordedRun[]): Html 
           <label ${!runs.some(({ recording }) => recording.contacts) && 'hidden'}
             ><input id="forces" type="checkbox" autocomplete="off" /> Contact forces</label
           >
+          <button id="voids" type="button" ${!runs.some(({ voidField }) => voidField) && 'hidden'}>
+            Cut the largest void
+          </button>
           <button id="reset" type="button">Reset view</button>
         </div>
         <p id="key"></p>

@@ -2,6 +2,8 @@
 export const RUN_STYLE = `
 #answer h2 { margin: 0; padding: 0; border: 0 }
 #answer .cards { margin-top: .5rem }
+h4 { margin: 1.2rem 0 0; font-size: .95rem; break-after: avoid }
+.listing td { white-space: nowrap }
 figure.wide { grid-column: 1 / -1 }
 #view { position: relative; display: grid; grid-template-columns: repeat(var(--abreast), 1fr); gap: 6px;
   cursor: grab; touch-action: pan-y !important; user-select: none; outline-offset: 3px }

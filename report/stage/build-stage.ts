@@ -1,38 +1,31 @@
-import { blockName, buildBody, placementOf, thicknessOf } from '../../model/body.js';
-import { boundsOf } from '../../model/bounds.js';
-import { buildScene } from '../../model/build-scene.js';
+import { roadCorners } from '../../model/debris.js';
 import type { Experiment } from '../../model/experiment.js';
 import type { Loading } from '../../model/loading.js';
 import type { Polyhedron } from '../../model/polyhedron.js';
-import { GRAVITY } from '../../model/quantities.js';
-import { composePoses, transform } from '../../model/rotation.js';
-import type { Body } from '../../model/scene.js';
+import { stageOf } from '../../simulation/stage.js';
 import type { Stage } from './stage.js';
 
-/** Up to this many blocks, a whole scene is cheap to build, and tells where a block that starts tilted would stand. */
-const FEW_BLOCKS = 12;
-
 export function buildStage(experiment: Experiment): Stage {
-  const bodies = experiment.blocks.length <= FEW_BLOCKS ? buildScene(experiment).bodies : bodiesOf(experiment);
+  const { scene, scale, free, dummies } = stageOf(experiment);
+  const { bodies } = scene;
   const { solids, indexOf } = solidCatalogue();
-  const blocks = bodies.map(({ name, motion, shapes }) => ({
+  const blocks = bodies.map(({ name, motion, shapes }, id) => ({
     name,
     free: motion === 'free',
+    ...(dummies.includes(id) && { dummy: true }),
     pieces: shapes.map(({ solid, material }) => ({ solid: indexOf(solid), material })),
   }));
-  const free = bodies.filter(({ motion }) => motion === 'free');
-  const corners = bodies.flatMap(({ shapes, pose }) =>
-    shapes.flatMap(({ solid }) => solid.vertices.map((vertex) => transform(pose, vertex))),
-  );
+  const road = experiment.debris?.road;
   return {
     solids,
     materials: Object.keys(experiment.materials),
     blocks,
     upright: bodies.flatMap(({ upright }) => [...upright.position, ...upright.rotation]),
-    bounds: boundsOf(corners),
-    thickness: free.map(thicknessOf).sort((a, b) => a - b)[(free.length - 1) >> 1],
-    weight: (experiment.gravity || GRAVITY) * free.reduce((sum, { mass }) => sum + mass, 0),
+    bounds: scene.bounds,
+    thickness: scale.blockSize,
+    weight: scale.gravity * free.reduce((sum, id) => sum + bodies[id].mass, 0),
     hasGround: experiment.ground !== 'none',
+    road: road && roadCorners(road).map(([x, y]) => [x, y, 0]),
     azimuth: azimuthOf(experiment.loading),
   };
 }
@@ -50,22 +43,6 @@ function solidCatalogue(): { solids: Polyhedron[]; indexOf(solid: Polyhedron): n
     return known.get(solid)!;
   };
   return { solids, indexOf };
-}
-
-/** The bodies of a scene at a fraction of its cost: no joints are sought, and each shape is built once. */
-function bodiesOf({ blocks, materials, loading }: Experiment): Body[] {
-  const named = Object.entries(materials).map(([name, material]) => ({ ...material, name }));
-  const lookUp = (name = named[0].name): number => named.findIndex((material) => material.name === name);
-  const driven = new Set(loading.kind === 'push' ? loading.drive.map(({ block }) => block) : []);
-  const built = new Map<string, Body>();
-  return blocks.map((block, i) => {
-    const { at, rotate, name = blockName(block, i), ...unplaced } = block;
-    const key = JSON.stringify(unplaced);
-    if (!built.has(key)) built.set(key, buildBody(unplaced, name, named, lookUp));
-    const body = built.get(key)!;
-    const pose = composePoses(placementOf({ at, rotate }), body.pose);
-    return { ...body, name, pose, upright: pose, motion: driven.has(name) ? 'driven' : body.motion };
-  });
 }
 
 function azimuthOf(loading: Loading): number {

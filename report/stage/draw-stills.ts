@@ -9,7 +9,7 @@ import { formatLength } from '../numbers.js';
 import { tellingFrames } from './choose-frames.js';
 import { centreOf, cornersInSight, tablePose, tableTop, towardEye, usualViewpoint, type Viewpoint } from './framing.js';
 import { paintingOrder, type Patch } from './hide-faces.js';
-import { darkestDisplacement, displacementColour, FIXED_COLOUR, TABLE_COLOUR } from './paint.js';
+import { darkestDisplacement, displacementColour, DUMMY_COLOUR, FIXED_COLOUR, TABLE_COLOUR } from './paint.js';
 import { distanceMoved, poseOf, type Stage } from './stage.js';
 
 export interface Shot {
@@ -74,12 +74,12 @@ export function drawStills(stage: Stage, shots: readonly Shot[], layout: Layout)
 
   const frames = shots.map(({ poses, caption }, i) => {
     const solids = table.map((solid) => ({ solid: place(solid, views[i]), colour: TABLE_COLOUR }));
-    stage.blocks.forEach(({ free, pieces }, block) => {
+    stage.blocks.forEach(({ free, dummy, pieces }, block) => {
       const moved = distanceMoved(stage.upright, poses, block);
       const pose = composePoses(views[i], poseOf(poses, block));
       // A run that diverged may end on numbers that have no place.
       if (!Number.isFinite(moved + pose.rotation[3])) return;
-      const colour = free ? displacementColour(moved, darkest) : FIXED_COLOUR;
+      const colour = dummy ? DUMMY_COLOUR : free ? displacementColour(moved, darkest) : FIXED_COLOUR;
       for (const { solid } of pieces) solids.push({ solid: place(stage.solids[solid], pose), colour });
     });
     const patches = paintingOrder(solids.map(({ solid }) => toPixels(solid)));

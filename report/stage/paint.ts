@@ -4,6 +4,8 @@ import { distanceMoved, type Stage } from './stage.js';
 
 export const TABLE_COLOUR = '#dfe3e9';
 export const FIXED_COLOUR = '#a3abb8';
+export const ROAD_COLOUR = '#c3c9d3';
+export const DUMMY_COLOUR = '#1f3fd1';
 export const STANDING_COLOUR = rampColour(0);
 
 const PART_COLOURS = [2, 3, 4, 5, 6, 0, 1].map((i) => mix(PALETTE[i], '#ffffff', 0.15));

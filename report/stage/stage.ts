@@ -2,10 +2,12 @@ import type { Bounds } from '../../model/bounds.js';
 import type { Polyhedron } from '../../model/polyhedron.js';
 import { POSE_STRIDE } from '../../model/recording.js';
 import type { Pose } from '../../model/rotation.js';
+import type { Vec3 } from '../../model/vector.js';
 
 export interface StageBlock {
   readonly name: string;
   readonly free: boolean;
+  readonly dummy?: boolean;
   /** Indices into the stage's solids and materials. */
   readonly pieces: readonly { readonly solid: number; readonly material: number }[];
 }
@@ -23,6 +25,8 @@ export interface Stage {
   /** Of all free blocks, N. */
   readonly weight: number;
   readonly hasGround: boolean;
+  /** Its corners, on the ground. */
+  readonly road?: readonly Vec3[];
   /** Where the loading sends the blocks: 0 is +x and 90 is +y, °. */
   readonly azimuth: number;
 }

@@ -1,0 +1,65 @@
+import { boundsOf } from '../../model/bounds.js';
+import type { Void } from '../../model/debris.js';
+import { AXES, type Vec3 } from '../../model/vector.js';
+import { svg } from '../html.js';
+import { heading, patch } from '../legend.js';
+import { formatNumber } from '../numbers.js';
+import { crossSection, radiusOf } from '../stage/cross-section.js';
+import { DUMMY_COLOUR, TABLE_COLOUR } from '../stage/paint.js';
+import { poseOf, type Stage } from '../stage/stage.js';
+import { tag, trueScalePlot, type Point } from './true-scale.js';
+import { VOID_KINDS, type VoidPatch } from './void-field.js';
+
+export interface VoidSection {
+  readonly through: Void;
+  /** It is cut across this one. */
+  readonly axis: number;
+  readonly patches: readonly VoidPatch[];
+  readonly width: number;
+}
+
+const CUT_COLOUR = '#b59f7d';
+
+/** A cut through the roomiest place of a void, as SVG. */
+export function sectionChart(stage: Stage, poses: ArrayLike<number>, cut: VoidSection): string {
+  const { through, axis, patches, width } = cut;
+  const [u, v] = [0, 1, 2].filter((other) => other !== axis);
+  const flat = (point: Vec3): Point => [point[u], point[v]];
+  const radii = stage.solids.map(radiusOf);
+  const section = { normal: AXES[axis], offset: through.at[axis] };
+  const faces = stage.blocks.flatMap(({ pieces, dummy }, block) =>
+    pieces
+      .map(({ solid }) => crossSection(stage.solids[solid], radii[solid], poseOf(poses, block), section))
+      .flatMap((corners) => (corners.length < 3 ? [] : { corners, colour: dummy ? DUMMY_COLOUR : CUT_COLOUR })),
+  );
+  const isOnGround = stage.hasGround && axis !== 2;
+  // A stray block that happens to lie in the plane must not shrink the voids to nothing.
+  const { min, max } = boundsOf([through.at, ...patches.flatMap(({ corners }) => corners)]);
+  const reach = Math.max(through.width, max[u] - min[u], max[v] - min[v]);
+  const points = [min, max, ...faces.flatMap(({ corners }) => corners)]
+    .filter((point) => [u, v].every((i) => point[i] >= min[i] - reach && point[i] <= max[i] + reach))
+    .map(flat);
+  if (isOnGround) points.push([min[u], 0]);
+
+  const title = `Void ${through.id}, ${axis === 2 ? 'in plan' : 'cut'} at ${'xyz'[axis]} = ${formatNumber(through.at[axis], 3)} m`;
+  const kinds = VOID_KINDS.filter(({ kind }) => patches.some((each) => each.kind === kind));
+  const hasDummy = faces.some(({ colour }) => colour === DUMMY_COLOUR);
+  const entries = [...kinds, ...(hasDummy ? [{ colour: DUMMY_COLOUR, label: 'dummy' }] : [])];
+  const head = heading(
+    title,
+    entries.map(({ colour, label }) => ({ label, symbol: patch(colour) })),
+    width,
+  );
+  const labels = ['xyz'[u], 'xyz'[v]] as const;
+  return trueScalePlot({ labels, points, width, description: title, head }, ({ toPixels, path }) => [
+    kinds.map(({ kind, colour }) => {
+      const cells = patches.flatMap((each) => (each.kind === kind ? path(each.corners.map(flat)) : []));
+      return svg`<path d="${cells}" fill="${colour}"/>`;
+    }),
+    isOnGround && svg`<rect y="${toPixels([0, 0])[1]}" width="${width}" height="${width}" fill="${TABLE_COLOUR}"/>`,
+    svg`<g stroke="#3a342e" stroke-width=".5" stroke-linejoin="round">${faces.map(
+      ({ corners, colour }) => svg`<path d="${path(corners.map(flat))}" fill="${colour}"/>`,
+    )}</g>`,
+    tag(toPixels(flat(through.at)), String(through.id)),
+  ]);
+}
