@@ -2,7 +2,7 @@ import { on } from 'node:events';
 import { parentPort, workerData } from 'node:worker_threads';
 import type { Experiment } from '../model/experiment.js';
 import type { SolverSettings } from '../model/result.js';
-import { hold, type HoldOutcome, type HoldTask } from '../simulation/loadings/hold.js';
+import { DroppedHold, hold, type HoldOutcome, type HoldTask } from '../simulation/loadings/hold.js';
 import { openWorld } from '../simulation/open-world.js';
 import { Rig } from '../simulation/rig.js';
 import { stageOf } from '../simulation/stage.js';
@@ -25,21 +25,19 @@ export interface HoldReply {
   readonly outcome: HoldOutcome;
 }
 
-class Dropped extends Error {}
-
 const { engine, experiment, settings, wanted } = workerData as HoldWorkerData;
 const setup = { ...stageOf(experiment), settings };
 const rig = new Rig(setup, await openWorld(await loadEngine(engine), setup));
 
 for await (const [{ number, task }] of on(parentPort!, 'message') as AsyncIterable<[HoldRequest]>) {
   const dropIfUnwanted = async (): Promise<void> => {
-    if (Atomics.load(wanted, 0) !== number) throw new Dropped();
+    if (Atomics.load(wanted, 0) !== number) throw new DroppedHold();
   };
   try {
     await dropIfUnwanted();
     rig.restore(task.from);
     parentPort!.postMessage({ number, outcome: await hold(rig, task, dropIfUnwanted) } satisfies HoldReply);
   } catch (error) {
-    if (!(error instanceof Dropped)) throw error;
+    if (!(error instanceof DroppedHold)) throw error;
   }
 }

@@ -11,7 +11,7 @@ import { tiltedGravity } from './tilt-ramp.js';
 
 /**
  * How much a hold must find out. A `scout` gives up as soon as the structure runs, and a `pass` follows it until it
- * falls; both go on as soon as it slows. A `proof` waits until it is at rest.
+ * falls; both go on as soon as it slows. A `proof` waits until it is at rest, or only creeps.
  */
 export type Aim = 'scout' | 'pass' | 'proof';
 
@@ -38,6 +38,9 @@ export interface HoldOutcome {
 }
 
 export type KeptFrame = Omit<Frame, 'state'> & { readonly state: Float32Array };
+
+/** Thrown out of a hold's pause, to end one that is no longer wanted. */
+export class DroppedHold extends Error {}
 
 /** The table takes this many beats times the root of the degrees to rise, which gives each rise the same jolt. */
 const RISE = 0.6;
@@ -77,7 +80,7 @@ export async function hold(rig: Rig, task: HoldTask, pause: () => Promise<void>)
     pace.measure(standing, step >= riseSteps);
     if (task.aim === 'scout' && pace.isRunning) return 'runs';
     if (task.aim !== 'proof' && pace.isSlowing) return 'slows';
-    return pace.isAtRest || pace.hasRunOut ? 'stands' : undefined;
+    return pace.isAtRest || pace.isCreeping || pace.hasRunOut ? 'stands' : undefined;
   }
 
   let outcome: HoldOutcome | undefined;

@@ -1,25 +1,18 @@
-import type { Experiment } from '../../model/experiment.js';
 import type { TiltLoading } from '../../model/loading.js';
-import type { SolverSettings } from '../../model/result.js';
 import { CollapseJudge } from '../collapse.js';
 import { historyOf, rowOf } from '../history.js';
 import { findMechanism } from '../mechanism.js';
 import { Divergence, type Checkpoint, type Rig } from '../rig.js';
 import { countBelowGround, worstOf, type Vitals } from '../vitals.js';
-import { hold, keepFrame, type Aim, type HoldOutcome, type HoldTask } from './hold.js';
+import { keepFrame, type Aim, type HoldOutcome, type HoldTask } from './hold.js';
 import { launcher } from './launch.js';
 import type { Outcome, Watchers } from './loading-run.js';
 import { settle } from './settle.js';
 import { TILT_HEADINGS } from './tilt-ramp.js';
+import { HoldSchedule, type HoldWorkers } from './tilt-schedule.js';
 import { searchTilt, type Bracket, type Holder } from './tilt-search.js';
 
-/** Other threads that can run a hold ahead of time. */
-export interface HoldWorkers {
-  /** Lets them build the world while this thread settles its own. */
-  prepare(experiment: Experiment, settings: SolverSettings): void;
-  /** Starts a hold in place of the one before. It gives nothing where no thread could run it. */
-  start(task: HoldTask): Promise<HoldOutcome | undefined>;
-}
+export type { HoldWorkers };
 
 const STEEPEST = 90;
 /** ° */
@@ -50,10 +43,7 @@ export async function runTilt(
   workers?.prepare(setup.experiment, setup.settings);
 
   const level = await settleLevel(rig, pause, frames);
-  let steps = rig.steps;
-  let rigIsAt: Checkpoint | undefined = level.end;
-  let ahead: { task: HoldTask; outcome: Promise<HoldOutcome | undefined> } | undefined;
-  let next: HoldTask | undefined;
+  await using schedule = new HoldSchedule(rig, level.end, pause, workers);
   const taskFor = (from: Checkpoint, fromIndex: number, index: number, aim: Aim): HoldTask => ({
     from,
     fromAngle: angleAt(fromIndex),
@@ -62,21 +52,8 @@ export async function runTilt(
     frames,
   });
   const holder: Holder = {
-    expect: (...request) => (next = taskFor(...request)),
-    async hold(...request) {
-      const task = taskFor(...request);
-      const started = ahead?.task.from === task.from && ahead.task.angle === task.angle && ahead.task.aim === task.aim;
-      let outcome = started ? await ahead!.outcome : undefined;
-      if (!outcome) {
-        ahead = next && workers && { task: next, outcome: workers.start(next) };
-        if (rigIsAt !== task.from) rig.restore(task.from);
-        outcome = await hold(rig, task, pause);
-        rigIsAt = outcome.verdict === 'falls' ? undefined : outcome.end;
-      }
-      next = undefined;
-      steps += outcome.steps;
-      return outcome;
-    },
+    expect: (...request) => schedule.expect(taskFor(...request)),
+    hold: (...request) => schedule.hold(taskFor(...request)),
   };
   const lattice = {
     top: Math.floor(STEEPEST / resolution + 1e-9),
@@ -108,7 +85,7 @@ export async function runTilt(
     vitals: worstOf(...bracket.path.map(({ outcome }) => outcome.vitals), {
       ground: countBelowGround(setup, end.state),
     }),
-    steps,
+    steps: schedule.steps,
     divergence,
   };
 }

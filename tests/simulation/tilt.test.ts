@@ -47,6 +47,15 @@ describe.each(ENGINES)('on $name', (engine) => {
     expect([hinge, health.warnings]).toEqual([undefined, []]);
   });
 
+  it('damping holds a slide to a steady speed, and leaves its angle as it is', async () => {
+    const { measures, health } = await run(engine, {
+      materials: { stone: { density: 2000, friction: 0.6, damping: 1 } },
+      blocks: [standing([0.3, 0.3, 0.2])],
+      loading: TILT,
+    });
+    expect([measures.lastStableAngle, measures.collapsed, health.warnings]).toEqual([30.75, true, []]);
+  });
+
   it.each([0.03, 3])('a column of %s m blocks topples as one part about its toe', async (side) => {
     const { measures } = await run(engine, { blocks: column(side, 6), loading: TILT });
     expect(Math.abs(measures.collapseAngle - degrees(1 / 6))).toBeLessThan(0.4);
