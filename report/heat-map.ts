@@ -24,6 +24,8 @@ export interface HeatMap {
   readonly flagged?: readonly (readonly boolean[])[];
   /** By category, where the usual ones will not do. */
   readonly colours?: Readonly<Record<string, string>>;
+  /** By category, what the key adds to its name. */
+  readonly meanings?: Readonly<Record<string, string>>;
   readonly width?: number;
 }
 
@@ -98,7 +100,11 @@ function categoryKey(map: HeatMap, values: readonly Value[], width: number): Key
   const usual = new Map([['no', rampColour(0)], ['yes', rampColour(0.8)], ...given]);
   const colourOf = (value: Value): string =>
     usual.get(textOf(value)) ?? PALETTE[(names.indexOf(textOf(value)) + 2) % PALETTE.length];
-  const entries = names.map((label) => ({ label, symbol: patch(colourOf(label)) }));
+  const meanings = new Map(Object.entries(map.meanings ?? {}));
+  const entries = names.map((name) => ({
+    label: meanings.has(name) ? `${name}: ${meanings.get(name)}` : name,
+    symbol: patch(colourOf(name)),
+  }));
   return { ...heading(map.title ?? axisTitle(map.value), entries, width), colourOf };
 }
 

@@ -1,7 +1,7 @@
 import { axisTitle, axisTitles, pixel, scaleOf, type Axis, type Box } from './axis.js';
 import { PALETTE } from './colours.js';
 import { shorten, svg, svgDocument, textWidth, trusted, type Content, type Html } from './html.js';
-import { heading, patch } from './legend.js';
+import { heading, patch, type LegendEntry } from './legend.js';
 import { thinnedIndices } from './thin.js';
 
 const DASHES = { solid: 'none', dashed: '6 4', dotted: '1.5 3.5', dashDot: '9 3 2 3' };
@@ -12,14 +12,16 @@ interface Stroke {
   readonly label?: string;
   readonly colour?: string;
   readonly dash?: Dash;
+  /** In pixels. */
+  readonly thickness?: number;
 }
 
 export interface Series extends Stroke {
   readonly x: ArrayLike<number>;
   /** Null, or a number that is not finite, leaves a gap. */
   readonly y: ArrayLike<number | null>;
-  /** A line by default. `steps` holds each value until the next. */
-  readonly mark?: 'line' | 'points' | 'both' | 'steps';
+  /** A line by default. `steps` holds each value until the next. `bars` stand side by side on an axis of categories. */
+  readonly mark?: 'line' | 'points' | 'both' | 'steps' | 'bars';
   /** Open circles for its points. */
   readonly hollow?: boolean;
 }
@@ -48,6 +50,12 @@ export interface LineChart {
   /** In pixels. The default still reads on a phone. The title and the legend add to the height. */
   readonly width?: number;
   readonly height?: number;
+  /** False for one of several charts that share a legend. */
+  readonly legend?: boolean;
+  /** The least room for the numbers on the y axis, which lines up charts that stand one under another. */
+  readonly labelRoom?: number;
+  /** A few words over the plot, at its right. */
+  readonly note?: string;
 }
 
 /** Where a chart puts its values, in its own pixels. */
@@ -59,26 +67,45 @@ export interface Plot extends Box {
 const BAND_OPACITY = 0.18;
 const RULE_COLOUR = '#586172';
 const POINT_RADIUS = 3.5;
+/** Of a category's width. */
+const BARS_SHARE = 0.76;
 
 export const lineChart = (chart: LineChart): string => drawLineChart(chart).picture;
 
-export function drawLineChart(chart: LineChart): { picture: string; plot: Plot } {
-  const { width = 500, height = 290 } = chart;
-  const series = chart.series.map((one, i) => ({ ...one, colour: one.colour ?? PALETTE[i % PALETTE.length] }));
-  const bands = (chart.bands ?? []).map((band) => ({ ...band, colour: band.colour ?? RULE_COLOUR }));
-  const rules = (chart.rules ?? []).map((rule) => ({ ...rule, dash: rule.dash ?? 'dashed' }));
-  const entries = [
-    ...series.map((one) => ({ label: one.label, symbol: marksOf(one, 'M0 0H22', [[11, 0]]) })),
-    ...bands.map(({ label, colour }) => ({ label, symbol: patch(colour, BAND_OPACITY) })),
+function withDefaults(chart: LineChart): { series: Series[]; bands: Band[]; rules: Rule[] } {
+  return {
+    series: chart.series.map((one, i) => ({ ...one, colour: one.colour ?? PALETTE[i % PALETTE.length] })),
+    bands: (chart.bands ?? []).map((band) => ({ ...band, colour: band.colour ?? RULE_COLOUR })),
+    rules: (chart.rules ?? []).map((rule) => ({ ...rule, dash: rule.dash ?? 'dashed' })),
+  };
+}
+
+export function legendOf(chart: LineChart): LegendEntry[] {
+  const { series, bands, rules } = withDefaults(chart);
+  return [
+    ...series.map((one) => ({
+      label: one.label,
+      symbol: one.mark === 'bars' ? patch(one.colour!) : marksOf(one, 'M0 0H22', [[11, 0]]),
+    })),
+    ...bands.map(({ label, colour }) => ({ label, symbol: patch(colour!, BAND_OPACITY) })),
     ...rules.map((rule) => ({ label: rule.label, symbol: line(rule, 'M0 0H22') })),
   ].flatMap(({ label, symbol }) => (label ? { label, symbol } : []));
-  const head = heading(chart.title, entries, width);
+}
+
+export function drawLineChart(chart: LineChart): { picture: string; plot: Plot } {
+  const { width = 500, height = 290, legend = true } = chart;
+  const { series, bands, rules } = withDefaults(chart);
+  const bars = series.filter(({ mark }) => mark === 'bars');
+  const head = heading(chart.title, legend ? legendOf(chart) : [], width);
 
   const xs = [...series, ...bands].map(({ x }) => x);
-  const ys = [...series.map(({ y }) => y), ...bands.flatMap(({ low, high }) => [low, high])];
+  const ys = [...series.map(({ y }) => y), ...bands.flatMap(({ low, high }) => [low, high]), bars.map(() => 0)];
   const xScale = scaleOf(chart.x, [...xs, rules.map(({ x }) => x ?? null)], Math.max(3, width / 90));
   const yScale = scaleOf(chart.y, [...ys, rules.map(({ y }) => y ?? null)], Math.max(3, height / 55));
-  const labelRoom = Math.min(width / 3, Math.max(22, ...yScale.ticks.map(({ text }) => textWidth(text))));
+  const labelRoom = Math.min(
+    width / 3,
+    Math.max(chart.labelRoom ?? 22, ...yScale.ticks.map(({ text }) => textWidth(text))),
+  );
   const left = Math.round(28 + labelRoom);
   const box = { left, top: head.height + 10, width: width - left - 18, height: height - 54 };
   const plot: Plot = {
@@ -90,7 +117,10 @@ export function drawLineChart(chart: LineChart): { picture: string; plot: Plot }
   const bottom = box.top + box.height;
   const upright = (x: number): string => `M${plot.x(x)} ${box.top}V${bottom}`;
   const level = (y: number): string => `M${left} ${plot.y(y)}h${box.width}`;
-  const grid = [...xScale.ticks.map(({ value }) => upright(value)), ...yScale.ticks.map(({ value }) => level(value))];
+  const grid = [
+    ...(bars.length ? [] : xScale.ticks).map(({ value }) => upright(value)),
+    ...yScale.ticks.map(({ value }) => level(value)),
+  ];
   const tickRoom = chart.x.categories ? box.width / xScale.ticks.length : Infinity;
   const ticks = [
     xScale.ticks.map(
@@ -104,11 +134,12 @@ export function drawLineChart(chart: LineChart): { picture: string; plot: Plot }
   ];
   const data = [
     bands.map((band) => bandOf(band, plot)),
+    bars.map((one, place) => barsOf(one, place, bars.length, plot)),
     rules.map((rule) => {
       const path = rule.x === undefined ? level(rule.y ?? NaN) : upright(rule.x);
       return !/NaN|Infinity/.test(path) && line(rule, path);
     }),
-    series.map((one) => seriesOf(one, plot)),
+    series.map((one) => one.mark !== 'bars' && seriesOf(one, plot)),
   ];
   const description = chart.title ?? `${axisTitle(chart.y)} against ${axisTitle(chart.x)}`;
   const picture = svgDocument(width, head.height + height, description, [
@@ -118,6 +149,8 @@ export function drawLineChart(chart: LineChart): { picture: string; plot: Plot }
     svg`<g fill="#586172" font-size="12">${ticks}</g>`,
     axisTitles(chart.x, chart.y, box, head.height + height),
     clipped(box, data),
+    chart.note &&
+      svg`<text x="${left + box.width}" y="${box.top - 3}" text-anchor="end" font-size="11">${shorten(chart.note, box.width)}</text>`,
   ]);
   return { picture, plot };
 }
@@ -144,6 +177,16 @@ function seriesOf(series: Series, plot: Plot): Content {
   return marksOf(series, moves.join(''), points.filter(isPlaced));
 }
 
+function barsOf({ x, y, colour }: Series, place: number, count: number, plot: Plot): Content {
+  const slot = BARS_SHARE / count;
+  const foot = Number.isFinite(plot.y(0)) ? plot.y(0) : plot.top + plot.height;
+  return Array.from(x, (category, i) => {
+    const [from, to] = [0.04, 0.96].map((edge) => plot.x(category + slot * (place + edge) - BARS_SHARE / 2));
+    const top = plot.y(y[i]);
+    return Number.isFinite(top) && svg`<path d="M${from} ${foot}V${top}H${to}V${foot}z" fill="${colour}"/>`;
+  });
+}
+
 function marksOf(series: Series, path: string, points: readonly Point[]): Content {
   const { mark, colour, hollow } = series;
   const dot = ([x, y]: Point): Html => svg`<circle cx="${x}" cy="${y}" r="${POINT_RADIUS}"/>`;
@@ -154,9 +197,9 @@ function marksOf(series: Series, path: string, points: readonly Point[]): Conten
   ];
 }
 
-function line({ colour = RULE_COLOUR, dash = 'solid' }: Stroke, path: string): Html {
+function line({ colour = RULE_COLOUR, dash = 'solid', thickness = 1.7 }: Stroke, path: string): Html {
   const ends = dash === 'solid' ? 'round' : 'butt';
-  const pen = svg`stroke="${colour}" stroke-width="1.7" stroke-dasharray="${DASHES[dash]}" stroke-linecap="${ends}"`;
+  const pen = svg`stroke="${colour}" stroke-width="${thickness}" stroke-dasharray="${DASHES[dash]}" stroke-linecap="${ends}"`;
   return svg`<path d="${trusted(path)}" fill="none" stroke-linejoin="round" ${pen}/>`;
 }
 

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { commonSettings } from '../../adapters/settings.js';
 import { BUILT_IN_STUDIES } from '../../calibration/built-in.js';
 import { InputError, suggest } from '../../model/errors.js';
+import { FIGURES } from '../../report/figures/catalogue.js';
 import { describeKeys, type KeyDescription } from '../../studies/describe-schema.js';
 import { ENGINE_NAMES, loadEngine } from '../../studies/engines.js';
 import { PRESETS, type Preset } from '../../studies/request.js';
@@ -26,7 +27,7 @@ const PRESET_SUMMARIES: Record<Preset, string> = {
 };
 
 export default new Command('list')
-  .description("List the scenarios, engines, presets, suites and studies, or one's parameters")
+  .description("List the scenarios, engines, presets, suites, studies and figures, or one's parameters")
   .argument('[name]', "a scenario, an engine or an engine's module, or one of the lists")
   .addOption(jsonOption())
   .action(list);
@@ -85,6 +86,7 @@ async function catalogue(): Promise<Record<string, Entry[]>> {
     presets: PRESETS.map((name) => ({ name, summary: PRESET_SUMMARIES[name] })),
     suites: entriesOf(SUITES),
     studies: entriesOf(BUILT_IN_STUDIES),
+    figures: entriesOf(FIGURES),
   };
 }
 

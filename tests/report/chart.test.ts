@@ -117,3 +117,16 @@ it('sets text in a PNG without any font of the machine', async () => {
   const titled = (title) => svgToPng(lineChart({ ...axes, title, series: [] }), 1);
   expect(Buffer.compare(await titled('θ against α'), await titled('α against θ'))).not.toBe(0);
 });
+
+it('stands bars side by side, from zero to their values', () => {
+  const bars = (y) => ({ mark: 'bars', x: [0, 1], y });
+  const x = { label: 'Wall', categories: ['a', 'b'] };
+  const { picture, plot } = drawLineChart({ ...axes, x, series: [bars([10, 12]), bars([11, null])] });
+  const drawn = [...picture.matchAll(/d="M([\d.]+) ([\d.]+)V([\d.]+)H([\d.]+)V/g)].map((all) =>
+    all.slice(1).map(Number),
+  );
+  expect(drawn.map(([, foot, top]) => [foot, top])).toEqual([10, 12, 11].map((y) => [plot.y(0), plot.y(y)]));
+  expect(plot.y(0)).toBe(plot.top + plot.height);
+  expect(drawn[0][3]).toBeLessThan(plot.x(0));
+  expect(drawn[2][0]).toBeGreaterThan(plot.x(0));
+});

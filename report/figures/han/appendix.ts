@@ -1,0 +1,53 @@
+import { drawPanels, type Panel } from '../curves.js';
+import { byCase, defineFigure, groupBy, onEngines } from '../figure.js';
+import { onTable, released, RELEASES, shaken, SHARP, sizeName, sizesAt, withSet } from './cases.js';
+import { forcedAgreement } from './forced-rocking.js';
+import { stackPanel } from './granite.js';
+import { followsTheEquation, rockingPanels, ROTATION, SHARE_OF_ALPHA } from './rocking.js';
+
+/** The narrowest block of each aspect ratio is in figure 3.5. */
+const FREE = [1.5, 2, 2.5]
+  .flatMap((ratio) => sizesAt(ratio).slice(1))
+  .flatMap(([width, height]) =>
+    RELEASES.map((release) => ({ ...released(width, height, release), size: sizeName(width, height) })),
+  );
+const FORCED = [2, 4].flatMap((intensity) => [1.5, 2, 2.5].map((height) => shaken(1, height, intensity, 3)));
+const SHARP_SPECIMEN = [2.5, 3, 3.3].map((frequency) => withSet(onTable(2, 6, frequency), SHARP));
+const CHAMFERED_STACK = [3, 4, 5].map((millimetres) => onTable('stack', millimetres, 5));
+
+const inPart = <Case>(part: string, cases: readonly Case[]): (Case & { part: string; size?: string })[] =>
+  cases.map((each) => ({ ...each, part }));
+
+const cases = onEngines([
+  ...inPart('free', FREE),
+  ...inPart('forced', FORCED),
+  ...inPart('sharp', SHARP_SPECIMEN),
+  ...inPart('stack', CHAMFERED_STACK),
+]);
+
+export const appendix = defineFigure({
+  summary: 'Further curves of free rocking, forced rocking and the granite blocks',
+  runs: cases,
+  draw(runs) {
+    const [free, forced, sharp, stack] = groupBy(runs, ({ part }) => part).map(([, own]) => own);
+    const panels: Panel[] = [
+      ...groupBy(free, ({ size }) => size).map(([title, own]) => {
+        const releases = rockingPanels(own, SHARE_OF_ALPHA);
+        const series = releases.flatMap((panel) => panel.series);
+        return {
+          ...releases[0],
+          title: `${title}, let go`,
+          series: series.toSorted((a, b) => b.thickness! - a.thickness!),
+        };
+      }),
+      ...rockingPanels(forced, ROTATION),
+      ...rockingPanels(sharp, ROTATION).map((panel) => ({ ...panel, title: `specimen 2, ${panel.title}` })),
+      ...byCase(stack).map(([name, own]) => stackPanel(`stack's top, ${name}`, own, 'top')),
+    ];
+    return {
+      ...drawPanels(panels, 3),
+      description: `First, blocks let go from 0.2, 0.5 and 0.99 α: with figure 3.5, all those of the aspect ratios 1.5, 2 and 2.5. Then ${FORCED.length} of the thesis's 108 forced cases. Last, Peña's specimen 2 with sharp edges, and the top of the chamfered stack. The appendix's text does not list its forced cases, so these are our choice. Measured curves are not published as numbers, and are left out.`,
+      findings: [followsTheEquation(free), ...forcedAgreement(forced)],
+    };
+  },
+});

@@ -1,0 +1,81 @@
+import { mix, REFERENCE_COLOURS } from '../../colours.js';
+import { formatNumber } from '../../numbers.js';
+import { drawPanels, engineStyle, type RunSeries } from '../curves.js';
+import { byEngine, defineFigure, isSick, marked, onEngines, type FigureRun } from '../figure.js';
+import { amount, onEachEngine } from '../findings.js';
+import { grid } from '../panels.js';
+import { tablePicture } from '../table-picture.js';
+import { ASSUMED_NOTE, labelOf, OWN_SETTINGS, published, wall, WALLS } from './walls.js';
+
+/** What the paper calls practical, for all but the house. */
+const PRACTICAL_MINUTES = 20;
+
+const minutesOf = ({ result }: FigureRun): number => result.cost.cpuSeconds / 60;
+const blocksOf = ({ result }: FigureRun): number => result.freeBlocks;
+
+export const timeTable = defineFigure({
+  summary: 'The computing times of the eight walls, beside the published ones',
+  runs: onEngines(WALLS.map(wall)),
+  draw(runs) {
+    const engines = byEngine(runs);
+    const sources: (RunSeries & { x: number[]; y: number[] })[] = [
+      {
+        label: 'PyBullet, as published',
+        colour: mix(REFERENCE_COLOURS.simulation, '#000000', 0.45),
+        x: WALLS.map((name) => published(name, 'blocks')),
+        y: WALLS.map((name) => published(name, 'minutesPyBullet')),
+      },
+      ...engines.map(([, own]) => ({ ...engineStyle(own), x: own.map(blocksOf), y: own.map(minutesOf) })),
+    ];
+    const chart = drawPanels(
+      [
+        {
+          x: { label: 'blocks', log: true },
+          y: { label: 'time', unit: 'min', log: true },
+          series: sources.map((source) => ({ ...source, mark: 'points' })),
+        },
+      ],
+      1,
+    );
+    const numbers = tablePicture(
+      ['', ...WALLS.map(labelOf)],
+      [
+        ['blocks, as published', ...sources[0].x.map(String)],
+        ['blocks here', ...sources[1].x.map(String)],
+        ...sources.map(({ label, y, runs: own }) => [
+          `${label} (min)`,
+          ...y.map((minutes, i) => (own ? marked(minutes.toFixed(2), own[i]) : formatNumber(minutes, 5))),
+        ]),
+      ],
+    );
+    return {
+      picture: grid([chart.picture, numbers], 1),
+      table: {
+        header: ['wall', 'source', 'blocks', 'time (min)', 'healthy'],
+        rows: WALLS.flatMap((name, i) =>
+          sources.map(({ label, x, y, runs: own }) => [name, label, x[i], y[i], own && !isSick(own[i])]),
+        ),
+      },
+      description: `The processor time to find each collapse angle, one run each, on the machine that made the runs. The published times are from another machine and from a steady ramp, where we search by holding the table at chosen angles, so they are no benchmark. ${ASSUMED_NOTE}. ${OWN_SETTINGS}`,
+      findings: [
+        {
+          claim: 'The time grows with the number of blocks.',
+          test: 'of all pairs of walls, the one with more blocks takes longer in at least three of four.',
+          evidence: onEachEngine(runs, (own) => {
+            const pairs = own.flatMap((a) => own.filter((b) => blocksOf(b) > blocksOf(a)).map((b) => [a, b]));
+            const longer = pairs.filter(([a, b]) => minutesOf(b) > minutesOf(a)).length;
+            return { holds: longer >= 0.75 * pairs.length, shows: `in ${longer} of ${pairs.length}` };
+          }),
+        },
+        {
+          claim: `Each wall but the house takes less than ${PRACTICAL_MINUTES} minutes.`,
+          test: 'the slowest of them does.',
+          evidence: onEachEngine(runs, (own) => {
+            const slowest = Math.max(...own.filter((run) => run.case !== 'S42').map(minutesOf));
+            return { holds: slowest < PRACTICAL_MINUTES, shows: amount(slowest, 'min') };
+          }),
+        },
+      ],
+    };
+  },
+});
