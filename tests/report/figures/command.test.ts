@@ -30,15 +30,15 @@ it('draws a figure from real runs, and then again from the store', async () => {
 
 it('gives another verdict, and marks the run, where the engine does badly', async () => {
   const { json, read } = workspace();
-  const { figures } = await json('figures han-4.8 --engine bullet --preset stock --jobs 1');
+  const { figures } = await json('figures han-4.9 --engine bullet --preset wang --jobs 1');
   expect(figures[0]).toMatchObject({
     verdict: 'not borne out',
     runs: 1,
     sick: [{ run: expect.stringContaining('Bullet') }],
   });
-  expect(figures[0].caption).toContain('Preset "stock". † 1 of 1 runs failed a health check');
-  expect(read('out/figures/han-4.8.svg')).toContain('† Bullet');
-  expect(rowsOf(read('out/figures/han-4.8.csv')).at(-1).healthy).toBe(false);
+  expect(figures[0].caption).toContain('Preset "wang". † 1 of 1 runs failed a health check');
+  expect(read('out/figures/han-4.9.svg')).toContain('† Bullet');
+  expect(rowsOf(read('out/figures/han-4.9.csv')).at(-1).healthy).toBe(false);
 });
 
 it('goes on after Ctrl-C, with the figures and the runs that were done', async () => {
