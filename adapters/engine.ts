@@ -6,7 +6,8 @@ import type { Contact } from '../model/state.js';
 import type { Vec3 } from '../model/vector.js';
 
 /** What an engine may lack. An experiment that needs a missing one is refused before the run. */
-export type Feature = 'mesh' | 'sphere' | 'parts' | 'lock' | 'restitution' | 'pairFriction' | 'frictionForces';
+export type Feature =
+  'mesh' | 'sphere' | 'parts' | 'lock' | 'restitution' | 'pairFriction' | 'frictionForces' | 'bonds' | 'fracture';
 
 /** The first three are worked out from the scene. `stock` is the engine as it comes. */
 export const ENGINE_PRESETS = ['draft', 'standard', 'fine', 'stock'] as const;
@@ -44,6 +45,13 @@ export interface World extends Disposable {
   readState(into: Float64Array): void;
   /** The points that pressed in the last step. With `of`, it may save time by giving only those on these bodies. */
   contacts(of?: ReadonlySet<BodyId>): Contact[];
+  /**
+   * With the feature `bonds`. The two bodies of a bond in the scene do not collide, unless it has `contact`, until each
+   * such bond between them is untied. The simulation gives the bonds' forces through `setForce`.
+   */
+  untie?(bond: number): void;
+  /** With the feature `fracture`: takes a free body out of the world, or puts it back as a state has it. Ids stay valid. */
+  readonly bodies?: { remove(body: BodyId): void; add(body: BodyId, state: Float64Array): void };
   /** Bytes that a world of the same scene and settings, in any thread, can restore. */
   save(): Uint8Array;
   /** Gravity and forces must be set again afterwards. */

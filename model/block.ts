@@ -22,6 +22,15 @@ export const partSchema = z.strictObject(shapeKeys);
 
 export const LOCKS = ['x', 'y', 'z', 'rotationX', 'rotationY', 'rotationZ'] as const;
 
+const count = z.int().min(1).max(1000);
+
+const brittleSchema = z.strictObject({
+  strength: z.number().positive().meta({ unit: 'Pa' }),
+  modulus: z.number().positive().default(30e9).meta({ unit: 'Pa', description: "Young's modulus" }),
+  pieces: z.int().min(2).max(200).default(8),
+  seed: z.int().default(1).describe('chooses the cuts'),
+});
+
 export const blockSchema = z.strictObject({
   name: name.optional().describe('block1, block2 and so on by default'),
   ...shapeKeys,
@@ -32,6 +41,11 @@ export const blockSchema = z.strictObject({
   velocity: vector.optional().describe('at t = 0, m/s'),
   velocityRise: secondsOrZero.optional().describe('the time in which it is brought to `velocity`, and then let go'),
   force: vector.optional().describe('constant, at its centre of mass, N'),
+  segments: z
+    .union([count, triple(count)])
+    .optional()
+    .describe('divide it into bonded pieces: so many along its longest side, or along its own x, y and z'),
+  brittle: brittleSchema.optional().describe('it splits into pieces when an impact passes its strength'),
   lock: z.array(z.enum(LOCKS)).optional().describe("the ground's axes that it cannot move along or turn about"),
 });
 

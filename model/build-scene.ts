@@ -1,11 +1,15 @@
+import type { Block } from './block.js';
 import { blockName, buildBody, type MaterialLookup } from './body.js';
+import { placeBonds } from './bonds/place.js';
 import { boundsOf, sizeOf, type Bounds } from './bounds.js';
+import { segmentsOf } from './divide.js';
 import { InputError, listSome, suggest } from './errors.js';
 import type { Experiment } from './experiment.js';
 import { findJoints, findOverlaps } from './joints.js';
 import { shakeDuration, shakeMotions } from './motion.js';
+import { bodyLookup } from './names.js';
 import { NO_ROTATION, transform } from './rotation.js';
-import { GROUND, type Body, type BodyId, type Ground, type Scene } from './scene.js';
+import { GROUND, pairKey, type Body, type BodyId, type Ground, type Scene } from './scene.js';
 import { uprightPose } from './upright.js';
 import { length, ZERO } from './vector.js';
 
@@ -14,19 +18,22 @@ export const MAX_BLOCKS = 100_000;
 
 /** Resolves an experiment's names and works out its geometry. It does not look for overlaps: `checkOverlaps` does. */
 export function buildScene(experiment: Experiment): Scene {
-  const { blocks, loading } = experiment;
-  if (blocks.length > MAX_BLOCKS) {
-    throw new InputError(
-      `blocks: ${blocks.length} are more than the limit of ${MAX_BLOCKS}. Model a part, or use larger blocks.`,
-    );
-  }
+  const { loading } = experiment;
+  checkCount(experiment.blocks);
   const materials = Object.entries(experiment.materials).map(([name, material]) => ({ ...material, name }));
   const lookUp = materialLookup(materials.map(({ name }) => name));
-  let bodies = blocks.map((block, i) => buildBody(block, blockName(block, i), materials, lookUp));
+  const built = experiment.blocks.flatMap((block, i) => buildPieces(block, blockName(block, i), materials, lookUp));
+  const blocks = built.map(({ block }) => block);
+  let bodies = built.map(({ body }) => body);
   const find = bodyLookup(bodies);
   const driven = new Set(
     loading.kind === 'push' ? loading.drive.map(({ block }, i) => find(block, `loading.drive.${i}.block`)) : [],
   );
+  for (const id of driven) {
+    if (bodies[id].source === undefined && !blocks[id].brittle) continue;
+    const name = bodies[id].source ?? bodies[id].name;
+    throw new InputError(`blocks.${name}: a driven block cannot break. Remove its segments or brittle.`);
+  }
   bodies = bodies.map((body, id) => (driven.has(id) ? { ...body, motion: 'driven' } : body));
   const free = bodies.flatMap((body, id) => (body.motion === 'free' ? id : []));
   if (free.length === 0)
@@ -46,12 +53,6 @@ export function buildScene(experiment: Experiment): Scene {
             : bodies[0].shapes[0].material,
         );
   const joints = findJoints(bodies, ground);
-  const seated = new Set(joints.flatMap((joint) => joint.bodies));
-  const isReleased = (id: BodyId): boolean => !seated.has(id) && (free.length === 1 || blocks[id].rotate !== undefined);
-  bodies = bodies.map((body, id) =>
-    body.motion === 'free' && isReleased(id) ? { ...body, upright: uprightPose(body, blocks[id]) } : body,
-  );
-
   const friction = materials.map((a) => materials.map((b) => Math.min(a.friction, b.friction)));
   experiment.friction.forEach(({ between, value }, i) => {
     const [a, b] = between.map((name) => lookUp(name, `friction.${i}.between`));
@@ -61,12 +62,49 @@ export function buildScene(experiment: Experiment): Scene {
     bodies[id].pose.position[2] > bodies[best].pose.position[2] + 1e-9 ? id : best,
   );
   const tracked = [...new Set(experiment.track?.map((name) => find(name, 'track')) ?? [highest])];
-  return { gravity: experiment.gravity, materials, friction, ground, bodies, joints, bounds, tracked };
+  const scene = { gravity: experiment.gravity, materials, friction, ground, bodies, blocks, joints, bounds, tracked };
+  const bonds = placeBonds(scene, experiment.bonds ?? []);
+
+  const seated = new Set([...joints, ...bonds].flatMap((joint) => joint.bodies));
+  const isReleased = (id: BodyId): boolean => !seated.has(id) && (free.length === 1 || blocks[id].rotate !== undefined);
+  bodies = bodies.map((body, id) =>
+    body.motion === 'free' && isReleased(id) ? { ...body, upright: uprightPose(body, blocks[id]) } : body,
+  );
+  return { ...scene, bodies, bonds };
+}
+
+function checkCount(blocks: readonly Block[]): void {
+  const piecesOf = ({ segments = 1, brittle }: Block): number =>
+    brittle?.pieces ?? [segments].flat().reduce((product, count) => product * count);
+  const count = blocks.reduce((sum, block) => sum + piecesOf(block), 0);
+  if (count <= MAX_BLOCKS) return;
+  const counted = count > blocks.length ? `${count}, with their pieces,` : count;
+  throw new InputError(
+    `blocks: ${counted} are more than the limit of ${MAX_BLOCKS}. Model a part, or use larger blocks.`,
+  );
+}
+
+function buildPieces(
+  block: Block,
+  name: string,
+  materials: Scene['materials'],
+  lookUp: MaterialLookup,
+): { block: Block; body: Body }[] {
+  // Built whole first, so that a fault is named by the block that the user wrote.
+  const body = buildBody(block, name, materials, lookUp);
+  if (!block.segments) return [{ block, body }];
+  if (block.brittle) throw new InputError(`blocks.${name}: it has both segments and brittle. Keep one of them.`);
+  return segmentsOf(block, name).map((piece) => ({
+    block: piece,
+    body: { ...buildBody(piece, piece.name!, materials, lookUp), source: name },
+  }));
 }
 
 /** Refuses blocks that start inside each other by more than rounded coordinates explain. */
-export function checkOverlaps({ bodies, ground }: Scene): void {
-  const overlaps = findOverlaps(bodies, ground !== undefined).map(({ bodies: [a, b], depth }) => {
+export function checkOverlaps({ bodies, ground, bonds }: Scene): void {
+  const neverMeet = new Set(bonds.flatMap((bond) => (bond.contact || bond.capacity ? [] : pairKey(bond.bodies))));
+  const found = findOverlaps(bodies, ground !== undefined).filter((overlap) => !neverMeet.has(pairKey(overlap.bodies)));
+  const overlaps = found.map(({ bodies: [a, b], depth }) => {
     const other = a === GROUND ? 'the ground' : `"${bodies[a].name}"`;
     return `"${bodies[b].name}" and ${other} by ${Number((1000 * depth).toPrecision(3))} mm`;
   });
@@ -76,22 +114,7 @@ export function checkOverlaps({ bodies, ground }: Scene): void {
   );
 }
 
-/** Finds a body by name, for the key at `where`. */
-export function bodyLookup(bodies: readonly Body[]): (name: string, where: string) => BodyId {
-  const ids = new Map<string, BodyId>();
-  bodies.forEach(({ name }, id) => {
-    if (ids.has(name)) throw new InputError(`blocks.${id}.name: two blocks are named "${name}". Rename one.`);
-    ids.set(name, id);
-  });
-  return (name, where) => {
-    const id = ids.get(name);
-    if (id === undefined)
-      throw new InputError(`${where}: no block is named "${name}". ${suggest(name, [...ids.keys()])}`);
-    return id;
-  };
-}
-
-function materialLookup(names: string[]): MaterialLookup {
+export function materialLookup(names: string[]): MaterialLookup {
   return (name, where) => {
     if (name === undefined && names.length === 1) return 0;
     if (name === undefined)

@@ -1,3 +1,4 @@
+import type { BondBreak, BondForces } from './bonds/bond.js';
 import type { DebrisMeasures } from './debris.js';
 import type { Experiment } from './experiment.js';
 import type { Vec3 } from './vector.js';
@@ -12,6 +13,14 @@ export interface MechanismPart {
   readonly displacement: Vec3;
   /** The line that it turns about, by the right hand. Absent for a part that slides. */
   readonly hinge?: { readonly point: Vec3; readonly direction: Vec3 };
+}
+
+export interface Fracture {
+  readonly block: string;
+  readonly time: number;
+  /** Where it was struck, and the stress that the impact gave, Pa. */
+  readonly at: Vec3;
+  readonly stress: number;
 }
 
 /** Lengths in m, angles in degrees, times in s, forces in N. */
@@ -33,13 +42,19 @@ export interface Measures extends DebrisMeasures {
   collapseDisplacement?: number | null;
   /** The moving parts of a collapse under tilt or push, heaviest first. */
   parts?: MechanismPart[];
+  /** With bonds: those that broke, in their order; and every bond, at the end or at its break. */
+  brokenBonds?: BondBreak[];
+  bondForces?: BondForces[];
+  /** With brittle blocks: those that split, in their order. */
+  fractures?: Fracture[];
   /** Named by a scenario, after the run. */
   mechanism?: string;
   failureMode?: string;
 }
 
 export interface HealthCheck {
-  readonly name: 'drift' | 'creep' | 'penetration' | 'energy' | 'reaction' | 'ground' | 'undecided' | 'coarse';
+  readonly name:
+    'drift' | 'creep' | 'penetration' | 'energy' | 'reaction' | 'ground' | 'undecided' | 'coarse' | 'slip' | 'inertia';
   /** Null where the run gave no chance to measure it. */
   readonly value: number | null;
   readonly limit: number;
@@ -89,7 +104,8 @@ export interface Column {
 /**
  * A run's curves, `time` first. Then, for each tracked block, `NAME.x`, `.y`, `.z`, `.rotationX`, `.rotationY` and
  * `.rotationZ`; the loading (`ground.accelerationX`, `Y` and `Z`; `tilt`; or `push.displacement` and `push.force`);
- * `maxDisplacement`; and `energy.kinetic`, `energy.potential` and `energy.input`.
+ * `maxDisplacement`; `energy.kinetic`, `energy.potential` and `energy.input`; and with bonds, `brokenBonds` and, for each
+ * named one, `NAME.normal`, `.shear`, `.bending` and `.torsion`.
  */
 export type History = readonly Column[];
 

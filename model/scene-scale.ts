@@ -29,7 +29,7 @@ export interface SceneScale {
   readonly hasHulls: boolean;
   /** Whether the loading throws blocks about, or only brings them slowly to collapse. */
   readonly dynamic: boolean;
-  /** The longest step that still follows the loading and the springs, s. */
+  /** The longest step that still follows the loading, the springs and the bonds, s. */
   readonly longestStep: number;
 }
 
@@ -61,9 +61,11 @@ export function sceneScale(scene: Scene, experiment: Experiment): SceneScale {
     interlocked: bridging >= Math.max(2, free.length / 5),
     vaulted: bearing.filter(({ normal }) => Math.abs(normal[2]) < LEVEL).length > bearing.length / 5,
     pushedOffCentre: isPushedOffCentre(scene, experiment),
-    hasHulls: scene.bodies.some(({ shapes }) => shapes.some((shape) => shape.kind === 'hull' || shape.kind === 'mesh')),
+    hasHulls:
+      scene.blocks.some(({ brittle }) => brittle) ||
+      scene.bodies.some(({ shapes }) => shapes.some((shape) => shape.kind === 'hull' || shape.kind === 'mesh')),
     dynamic: kind === 'shake' || kind === 'rest',
-    longestStep: longestStep(scene, experiment),
+    longestStep: Math.min(longestStep(scene, experiment), bondedStep(scene, blockSize)),
   };
 }
 
@@ -118,6 +120,22 @@ function stackDepth({ bodies }: Scene, supports: Support[][]): number {
   return Math.max(1, Math.sqrt(2 * sunk.reduce((most, value) => Math.max(most, value), 0)) - 0.5);
 }
 
+/** Bonds and contacts hand a load to each other once a step, whatever an engine's substeps. */
+const BONDED_STEPS_PER_FALL = 200;
+
+/** A light block in contact stops a heavy one that is bonded to it only slowly. Between these ratios, the step makes up for it. */
+const MASS_RATIOS = [25, 2500];
+
+function bondedStep({ bonds, bodies, gravity }: Scene, blockSize: number): number {
+  if (bonds.length === 0) return Infinity;
+  const ratio = bonds.reduce((most, { bodies: pair }) => {
+    const masses = pair.flatMap((id) => (id !== GROUND && bodies[id].motion === 'free' ? bodies[id].mass : []));
+    return Math.max(most, Math.max(...masses) / Math.min(...masses));
+  }, MASS_RATIOS[0]);
+  const shortening = Math.sqrt(Math.min(ratio, MASS_RATIOS[1]) / MASS_RATIOS[0]);
+  return fallTime(blockSize, gravity) / BONDED_STEPS_PER_FALL / shortening;
+}
+
 /** Springs and dashpots act between steps, so a step must be this short against their own time scale. */
 const SPRING_STEP_SHARE = 0.1;
 
@@ -131,8 +149,8 @@ function longestStep({ bodies }: Scene, { loading, springs, blocks }: Experiment
       totals.set(name, { stiffness: total.stiffness + stiffness, damping: total.damping + damping });
     }
   }
-  for (const { name, mass, motion } of bodies) {
-    const total = motion === 'free' && totals.get(name);
+  for (const { name, source, mass, motion } of bodies) {
+    const total = motion === 'free' && (totals.get(name) ?? totals.get(source ?? name));
     if (total)
       longest = Math.min(
         longest,

@@ -1,13 +1,17 @@
-import type { Lock, Material } from './block.js';
+import type { Block, Lock, Material } from './block.js';
+import type { Bond } from './bonds/bond.js';
 import type { Bounds } from './bounds.js';
 import type { Polyhedron } from './polyhedron.js';
 import type { Pose } from './rotation.js';
 import type { Vec3 } from './vector.js';
 
-/** An index into a scene's bodies, which are in the order of the experiment's blocks. */
+/** An index into a scene's bodies, which are in the order of the experiment's blocks and of their segments. */
 export type BodyId = number;
 /** Stands for the ground wherever a body could be named. */
 export const GROUND: BodyId = -1;
+
+/** The same for a pair in either order. */
+export const pairKey = ([a, b]: readonly [BodyId, BodyId]): number => (Math.min(a, b) + 1) * 2 ** 26 + Math.max(a, b);
 
 export type Shape = {
   /** In the body's frame. A sphere has an inscribed one, for drawing and for finding overlaps. */
@@ -23,6 +27,8 @@ export type Shape = {
 /** A block as every engine gets it. Its frame is its centre of mass and its principal axes. */
 export interface Body {
   readonly name: string;
+  /** For a piece of a divided block, that block's name. */
+  readonly source?: string;
   /** A driven body follows the loading, whatever pushes on it. */
   readonly motion: 'free' | 'fixed' | 'driven';
   readonly shapes: readonly Shape[];
@@ -68,7 +74,10 @@ export interface Scene {
   readonly friction: readonly (readonly number[])[];
   readonly ground: Ground | undefined;
   readonly bodies: readonly Body[];
+  /** The block that each body of the structure was built from. */
+  readonly blocks: readonly Block[];
   readonly joints: readonly Joint[];
+  readonly bonds: readonly Bond[];
   readonly bounds: Bounds;
   readonly tracked: readonly BodyId[];
 }

@@ -13,6 +13,8 @@ const CHECK_NAMES: Record<HealthCheck['name'], string> = {
   reaction: 'Ground reaction against weight',
   ground: 'Lost through the ground or off it',
   undecided: 'Speed at the last stable angle',
+  slip: 'Slip of a whole bond',
+  inertia: 'Kinetic energy over the work of a push',
   coarse: 'Substep over the draft preset’s, in a fall at rest',
 };
 const SETTING_UNITS: Record<string, string> = { step: 's', margin: 'm' };

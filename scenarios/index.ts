@@ -1,7 +1,11 @@
 import { arch } from './arch.js';
+import { beams } from './beams.js';
 import { blockStack } from './block-stack.js';
 import { brickTower } from './brick-tower.js';
+import { cantilever } from './cantilever.js';
 import { column } from './column.js';
+import { dominoHouse } from './domino-house.js';
+import { facade } from './facade.js';
 import { forcedRocking } from './forced-rocking.js';
 import { housner } from './housner.js';
 import { jointTwist } from './joint-twist.js';
@@ -23,6 +27,10 @@ export const SCENARIOS: Record<string, Scenario> = {
   slope,
   column,
   'joint-twist': jointTwist,
+  cantilever,
+  beams,
+  'domino-house': dominoHouse,
+  facade,
   'brick-tower': brickTower,
   'plank-tower': plankTower,
 };

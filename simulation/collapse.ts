@@ -1,6 +1,4 @@
-import { createRequire } from 'node:module';
-import type Picomatch from 'picomatch';
-import { InputError, suggest } from '../model/errors.js';
+import { matchBodies } from '../model/names.js';
 import type { Measures } from '../model/result.js';
 import { compose, inverse, rotate } from '../model/rotation.js';
 import type { Body, BodyId } from '../model/scene.js';
@@ -76,14 +74,5 @@ const isSphere = ({ shapes }: Body): boolean => shapes.length === 1 && shapes[0]
 
 function countedBlocks({ experiment, scene, free }: Stage): readonly BodyId[] {
   const patterns = experiment.collapse.blocks;
-  if (!patterns) return free;
-  const picomatch: typeof Picomatch = createRequire(import.meta.url)('picomatch');
-  const nameOf = (id: BodyId): string => scene.bodies[id].name;
-  const matches = patterns.flatMap((pattern) => {
-    const isMatch = picomatch(pattern, { dot: true, bash: true });
-    const ids = free.filter((id) => nameOf(id) === pattern || isMatch(nameOf(id)));
-    if (ids.length > 0) return ids;
-    throw new InputError(`collapse.blocks: no free block matches "${pattern}". ${suggest(pattern, free.map(nameOf))}`);
-  });
-  return [...new Set(matches)];
+  return patterns ? matchBodies(patterns, scene.bodies, free, 'collapse.blocks', 'free block') : free;
 }

@@ -28,14 +28,13 @@ export class Forces {
   constructor(private readonly stage: Stage) {
     const { experiment, scene, free, find } = stage;
     this.constant = free.flatMap((body) => {
-      const { force } = experiment.blocks[body];
+      const { force } = scene.blocks[body];
       return force ? { body, force } : [];
     });
-    const hasBlockNamedGround = scene.bodies.some(({ name }) => name === 'ground');
     this.springs = experiment.springs.map(({ between, ends, stiffness, damping, length: restLength }, i) => ({
       ends: between.map((name, end) => {
-        if (name === 'ground' && !hasBlockNamedGround) return { body: GROUND, anchor: ends[end] };
-        const body = find(name, `springs.${i}.between`);
+        const body = find(name, `springs.${i}.between`, { near: ends[end], orGround: true });
+        if (body === GROUND) return { body, anchor: ends[end] };
         return { body, anchor: transform(inversePose(scene.bodies[body].pose), ends[end]) };
       }),
       stiffness,

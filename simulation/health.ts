@@ -58,6 +58,17 @@ function rulesFor({ scale, restSpeed }: Setup): Record<HealthCheck['name'], Rule
       warning: (value) =>
         `The structure fell under its own weight, at a substep ${rounded(value)} times that of --preset draft. The step may be what felled it. ${FINER}`,
     },
+    slip: {
+      limit: 0.05 * scale.blockSize,
+      unit: 'm',
+      warning: (value) => `A bond that holds has come ${millimetres(value)} apart. Use a shorter solver.step.`,
+    },
+    inertia: {
+      limit: 0.05,
+      unit: '',
+      warning: (value) =>
+        `The push is not quasi-static: up to its peak force, ${percent(value)} of its work was kinetic energy. Lower the drives' velocity, or lengthen their rise.`,
+    },
     undecided: {
       limit: restSpeed,
       unit: 'm/s',

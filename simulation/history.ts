@@ -6,6 +6,13 @@ import type { Stage } from './stage.js';
 
 export type Heading = Omit<Column, 'values'>;
 
+const BOND_COLUMNS = [
+  { name: 'normal', unit: 'N' },
+  { name: 'shear', unit: 'N' },
+  { name: 'bending', unit: 'N·m' },
+  { name: 'torsion', unit: 'N·m' },
+] as const;
+
 /** One instant, in the order of `historyOf`'s columns. */
 export function rowOf(rig: Rig, loading: readonly number[]): number[] {
   const { scene } = rig.setup;
@@ -15,6 +22,14 @@ export function rowOf(rig: Rig, loading: readonly number[]): number[] {
     row.push(...rig.rotationOf(id).map(toDegrees));
   }
   row.push(...loading, rig.survey.farthest, rig.survey.kinetic, rig.potential, rig.tally.input);
+  const { bonds } = rig.world;
+  if (!bonds) return row;
+  row.push(bonds.brokenCount());
+  for (let bond = 0; bond < scene.bonds.length && !scene.bonds[bond].isOnFace; bond++) {
+    if (scene.bonds[bond].name === undefined) continue;
+    const resultants = bonds.resultantsOf(bond);
+    row.push(...BOND_COLUMNS.map(({ name }) => resultants[name]));
+  }
   return row;
 }
 
@@ -29,6 +44,10 @@ export function historyOf({ scene }: Stage, loading: readonly Heading[], rows: r
     ...loading,
     { name: 'maxDisplacement', unit: 'm' },
     ...['kinetic', 'potential', 'input'].map((name) => ({ name: `energy.${name}`, unit: 'J' })),
+    ...(scene.bonds.length > 0 ? [{ name: 'brokenBonds', unit: '' }] : []),
+    ...scene.bonds.flatMap((bond) =>
+      bond.name === undefined ? [] : BOND_COLUMNS.map(({ name, unit }) => ({ name: `${bond.name}.${name}`, unit })),
+    ),
   ];
   return headings.map((heading, i) => ({ ...heading, values: rows.map((row) => row[i]) }));
 }

@@ -1,15 +1,32 @@
 import type { Engine, World } from '../adapters/engine.js';
+import type { Fracture } from '../model/result.js';
 import type { Pose } from '../model/rotation.js';
 import type { Scene } from '../model/scene.js';
-import { POSITION, STATE_STRIDE } from '../model/state.js';
+import { POSITION, STATE_STRIDE, vectorIn } from '../model/state.js';
 import { add, byAxis, length, subtract, type Vec3 } from '../model/vector.js';
+import { withBonds, type Bonds } from './bonds/bonded-world.js';
+import { withFracture, withWholes } from './fracture/brittle-world.js';
 import type { Setup } from './stage.js';
+import { passOn } from './wrap-world.js';
+
+/** An engine's world, with what the simulation adds to it. */
+export interface RunWorld extends World {
+  readonly bonds?: Bonds;
+  fractures?(): Fracture[];
+}
+
+export async function openWorld(engine: Engine, setup: Setup): Promise<RunWorld> {
+  const scene = withWholes(setup);
+  const plain = await nearOrigin(engine, scene, setup);
+  const bonded = scene.bonds.length > 0 ? withBonds(plain, scene, setup) : plain;
+  return setup.brittle.length > 0 ? withFracture(bonded, scene, setup) : bonded;
+}
 
 /** In extents of the structure. Nearer than this, moving it would gain less than two bits. */
 const FAR = 4;
 
-/** A run's world. The engines work in single precision, so a structure far from the origin is moved there, unseen. */
-export async function openWorld(engine: Engine, { scene, scale, settings }: Setup): Promise<World> {
+/** The engines work in single precision, so a structure far from the origin is moved there, unseen. */
+async function nearOrigin(engine: Engine, scene: Scene, { scale, settings }: Setup): Promise<World> {
   const { min, max } = scene.bounds;
   const middle = byAxis((axis) => (axis === 2 && scene.ground ? 0 : (min[axis] + max[axis]) / 2));
   if (length(middle) < FAR * scale.extent) return engine.createWorld(scene, settings);
@@ -17,20 +34,20 @@ export async function openWorld(engine: Engine, { scene, scale, settings }: Setu
   const world = await engine.createWorld(seenFrom(middle, scene), settings);
   const moving = scene.bodies.flatMap(({ motion }, id) => (motion === 'fixed' ? [] : STATE_STRIDE * id + POSITION));
   return {
-    build: world.build,
-    adjustments: world.adjustments,
-    step: () => world.step(),
-    setGravity: (gravity) => world.setGravity(gravity),
-    setForce: (body, force, torque) => world.setForce(body, force, torque),
-    setVelocity: (body, velocity) => world.setVelocity(body, velocity),
+    ...passOn(world),
     readState(into) {
       world.readState(into);
       for (const at of moving) for (let axis = 0; axis < 3; axis++) into[at + axis] += middle[axis];
     },
     contacts: (of) => world.contacts(of).map((contact) => ({ ...contact, point: add(contact.point, middle) })),
-    save: () => world.save(),
-    restore: (snapshot) => world.restore(snapshot),
-    [Symbol.dispose]: () => world[Symbol.dispose](),
+    bodies: world.bodies && {
+      remove: (body) => world.bodies!.remove(body),
+      add(body, state) {
+        const seen = state.slice();
+        seen.set(subtract(vectorIn(state, body, POSITION), middle), STATE_STRIDE * body + POSITION);
+        world.bodies!.add(body, seen);
+      },
+    },
   };
 }
 
@@ -42,6 +59,7 @@ function seenFrom(origin: Vec3, scene: Scene): Scene {
     ground: scene.ground && { ...scene.ground, pose: pose(scene.ground.pose) },
     bodies: scene.bodies.map((body) => ({ ...body, pose: pose(body.pose), upright: pose(body.upright) })),
     joints: scene.joints.map((joint) => ({ ...joint, corners: joint.corners.map(point) })),
+    bonds: scene.bonds.map((bond) => ({ ...bond, frame: pose(bond.frame) })),
     bounds: { min: point(scene.bounds.min), max: point(scene.bounds.max) },
   };
 }

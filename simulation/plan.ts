@@ -32,6 +32,8 @@ const NEEDS: Partial<Record<Feature, (experiment: Experiment) => boolean>> = {
   lock: ({ blocks }) => blocks.some(({ lock }) => lock?.length),
   restitution: ({ materials }) => Object.values(materials).some(({ restitution }) => restitution),
   pairFriction: ({ friction }) => friction.length > 0,
+  bonds: ({ bonds, blocks }) => Boolean(bonds?.length) || blocks.some(({ segments }) => segments),
+  fracture: ({ blocks }) => blocks.some(({ brittle }) => brittle),
 };
 
 export function missingFeatures(experiment: Experiment, engine: Engine): Feature[] {

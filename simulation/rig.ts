@@ -1,9 +1,9 @@
-import type { World } from '../adapters/engine.js';
 import { compose, inverse, toRotationVector, type Quaternion } from '../model/rotation.js';
 import type { BodyId } from '../model/scene.js';
 import { poseIn, startingState } from '../model/state.js';
 import type { Vec3 } from '../model/vector.js';
 import { Forces } from './forces.js';
+import type { RunWorld } from './open-world.js';
 import type { Setup } from './stage.js';
 import { Survey } from './survey.js';
 
@@ -52,7 +52,7 @@ export class Rig {
 
   constructor(
     readonly setup: Setup,
-    readonly world: World,
+    readonly world: RunWorld,
   ) {
     this.state = startingState(setup.scene);
     this.previous = this.state.slice();
@@ -63,10 +63,10 @@ export class Rig {
     this.startingSpringEnergy = this.forces.energy(this.state);
   }
 
-  /** Against the level ground and the start, with the springs, J. */
+  /** Against the level ground and the start, with the springs and the bonds, J. */
   get potential(): number {
     const inSprings = this.forces.isEmpty ? 0 : this.forces.energy(this.state) - this.startingSpringEnergy;
-    return this.setup.scene.gravity * this.survey.shift[2] + inSprings;
+    return this.setup.scene.gravity * this.survey.shift[2] + inSprings + (this.world.bonds?.energy() ?? 0);
   }
 
   /** True every few milliseconds of work: time to report progress, and to look for an abort. */
@@ -153,10 +153,13 @@ export class Rig {
     this.survey.update(this.state);
   }
 
-  /** What the part of a gravity that is not the level one has done, had it acted from the start, J. */
+  /** What the motors have done, and the part of a gravity that is not the level one had it acted from the start, J. */
   private loadingPotential(gravity: Vec3): number {
     const { shift } = this.survey;
-    return gravity[0] * shift[0] + gravity[1] * shift[1] + (gravity[2] + this.setup.scene.gravity) * shift[2];
+    const ofMotors = this.world.bonds?.motorWork() ?? 0;
+    return (
+      gravity[0] * shift[0] + gravity[1] * shift[1] + (gravity[2] + this.setup.scene.gravity) * shift[2] + ofMotors
+    );
   }
 
   private swapStates(): void {

@@ -45,14 +45,17 @@ export async function simulate(
   const rig = new Rig(setup, world);
   const aftermath = watchAftermath(rig);
   const observers = [...(options.observers ?? []), ...aftermath.observers];
-  const { measures, history, tally, vitals, steps, divergence } = await load(rig, { ...options, observers });
+  const { measures, history, tally, vitals, steps, end, divergence } = await load(rig, { ...options, observers });
   const ofDebris = divergence ? {} : aftermath.measures();
+  if (end && !divergence && (world.bonds ?? world.fractures)) rig.restore(end);
   options.onProgress?.(1);
 
   const cpu = process.cpuUsage(cpuBefore);
   const wallSeconds = (performance.now() - began) / 1000;
   // Node counts CPU time for the whole process, whose other threads may be running other experiments.
   const cpuSeconds = Math.min((cpu.user + cpu.system) / 1e6, options.holds ? Infinity : wallSeconds);
+  // A bond's load does not depend on the step, so a fall that began with a break is no fault of it.
+  const coarse = world.bonds?.brokenCount() ? undefined : coarseness(setup, engine, measures);
   const { collapsed, fallen, fallenMassShare, ...ofLoading } = measures;
   return {
     result: {
@@ -69,9 +72,11 @@ export async function simulate(
         maxRotation: toDegrees(tally.maxRotation),
         fallenMassShare,
         fallen,
+        ...world.bonds?.measures(),
+        ...(world.fractures && { fractures: world.fractures() }),
         ...ofDebris,
       },
-      health: judgeHealth(setup, { ...vitals, coarse: coarseness(setup, engine, measures) }, tally, divergence),
+      health: judgeHealth(setup, { ...vitals, coarse }, tally, divergence),
       cost: { steps, cpuSeconds, wallSeconds },
       experiment,
     },

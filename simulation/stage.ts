@@ -1,6 +1,8 @@
-import { bodyLookup, buildScene } from '../model/build-scene.js';
+import { inPieces, type BrittleBlock } from '../model/brittle.js';
+import { buildScene } from '../model/build-scene.js';
 import { dummyBodies } from '../model/dummy.js';
 import type { Experiment } from '../model/experiment.js';
+import { bodyLookup, type BodyLookup } from '../model/names.js';
 import type { SolverSettings } from '../model/result.js';
 import { fallTime, sceneScale, type SceneScale } from '../model/scene-scale.js';
 import type { BodyId, Scene } from '../model/scene.js';
@@ -14,7 +16,9 @@ export interface Stage {
   readonly free: readonly BodyId[];
   /** The last of the scene's bodies. They move, but are not among `free`, and have no joints and no say in `scale`. */
   readonly dummies: readonly BodyId[];
-  readonly find: (name: string, where: string) => BodyId;
+  /** The scene has these as their pieces, but its joints and bonds are those of the whole blocks. */
+  readonly brittle: readonly BrittleBlock[];
+  readonly find: BodyLookup;
   /** The level that the structure stands on, m. */
   readonly base: number;
   /** Of the part that can move, m. */
@@ -42,8 +46,9 @@ export function stageOf(experiment: Experiment): Stage {
 }
 
 function buildStage(experiment: Experiment): Stage {
-  const scene = buildScene(experiment);
-  const scale = sceneScale(scene, experiment);
+  const whole = buildScene(experiment);
+  const scale = sceneScale(whole, experiment);
+  const { scene, brittle } = inPieces(whole);
   const base = scene.ground ? 0 : scene.bounds.min[2];
   const free = scene.bodies.flatMap(({ motion }, id) => (motion === 'free' ? id : []));
   const lowest = free.reduce((least, id) => Math.min(least, scene.bodies[id].pose.position[2]), Infinity);
@@ -58,6 +63,7 @@ function buildStage(experiment: Experiment): Stage {
     dummies: dummies.map((_, i) => scene.bodies.length + i),
     scale,
     free,
+    brittle,
     find: bodyLookup(scene.bodies),
     base,
     height,
@@ -76,7 +82,11 @@ export function startsTilted({ scene }: Stage): boolean {
 /** Whether nothing but its weight acts on the structure, and all of it starts where it should stay. */
 export function startsAtRest(stage: Stage): boolean {
   const { blocks, springs } = stage.experiment;
-  const seated = new Set(stage.scene.joints.flatMap(({ bodies }) => bodies));
+  const { joints, bonds } = stage.scene;
+  const seated = new Set([...joints, ...bonds].flatMap(({ bodies }) => bodies));
+  for (const { pieces } of stage.brittle) if (seated.has(pieces[0])) pieces.forEach((id) => seated.add(id));
+  // A face's springs are far stiffer than any limit on drift; a single bond's need not be.
+  const gives = bonds.some(({ isRigid, isOnFace }) => !isRigid && !isOnFace);
   const isPushed = blocks.some(({ velocity = ZERO, force = ZERO }) => [...velocity, ...force].some(Boolean));
-  return !isPushed && springs.length === 0 && stage.free.every((id) => seated.has(id));
+  return !isPushed && !gives && springs.length === 0 && stage.free.every((id) => seated.has(id));
 }

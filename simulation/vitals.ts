@@ -21,6 +21,10 @@ export interface Vitals {
   undecided?: number;
   /** For a structure that fell under its weight alone: the substep over that of the engine's `draft`. */
   coarse?: number;
+  /** The farthest that a whole bond came apart beyond its springs' stretch before any collapse, m. */
+  slip?: number;
+  /** Of a push: the most kinetic energy on the way to the peak force, as a share of the work done by then. */
+  inertia?: number;
 }
 
 /** Watches the last stretch of a time under gravity alone. */
@@ -80,10 +84,10 @@ const BLOCKS_OVER_ALL_REACTIONS = 400;
 function reactionShare({ setup, world, survey }: Rig): number | undefined {
   const { scene, experiment } = setup;
   if (experiment.springs.length > 0 || scene.bodies.some(({ lock }) => lock.includes('z'))) return undefined;
-  const lift = setup.free.reduce((sum, id) => sum + (experiment.blocks[id].force?.[2] ?? 0), 0);
+  const lift = setup.free.reduce((sum, id) => sum + (scene.blocks[id].force?.[2] ?? 0), 0);
   const weight = survey.mass * scene.gravity - lift;
   const isFree = (id: BodyId): boolean => id !== GROUND && scene.bodies[id].motion === 'free';
-  let upward = 0;
+  let upward = world.bonds?.lift() ?? 0;
   for (const { bodies, normal, normalForce, frictionForce } of world.contacts()) {
     if (isFree(bodies[0]) === isFree(bodies[1])) continue;
     // On a sloping support friction carries weight too, and not every engine reports it.

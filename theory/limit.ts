@@ -56,9 +56,7 @@ export async function solveLimit(
   const weight = (body: BodyId): number => scene.gravity * scene.bodies[body].mass;
   /** Divided by the cosine of the tilt, so that the part of the weight that acts downhill is its tangent. */
   const deadLoad = (tilt: number): number[] =>
-    equilibrium.load((body) =>
-      addScaled([0, 0, -weight(body)], experiment.blocks[body].force ?? ZERO, 1 / Math.cos(tilt)),
-    );
+    equilibrium.load((body) => addScaled([0, 0, -weight(body)], scene.blocks[body].force ?? ZERO, 1 / Math.cos(tilt)));
   const columns = equilibrium.contactForces(sides, downhill);
 
   // Forces in cones can be scaled, so the joints carry either all of the load or none of it.

@@ -28,7 +28,7 @@ export function findPlanarRocking(experiment: Experiment, scene: Scene): PlanarR
   const { loading } = experiment;
   const [body, ...others] = scene.bodies.filter(({ motion }) => motion !== 'fixed');
   if (others.length || (loading.kind !== 'rest' && loading.kind !== 'shake')) return undefined;
-  const { velocity = ZERO, force = ZERO } = experiment.blocks[scene.bodies.indexOf(body)];
+  const { velocity = ZERO, force = ZERO } = scene.blocks[scene.bodies.indexOf(body)];
   if (length(velocity) || length(force) || experiment.springs.length || !scene.gravity) return undefined;
 
   const lean = toRotationVector(compose(body.pose.rotation, inverse(body.upright.rotation)));

@@ -2,6 +2,7 @@ import type Types from 'ammojs-typed/wasm';
 import type { Lock } from '../../model/block.js';
 import type { Pose } from '../../model/rotation.js';
 import { GROUND, type BodyId, type Scene } from '../../model/scene.js';
+import { poseIn, SPIN, vectorIn, VELOCITY } from '../../model/state.js';
 import { byAxis, ZERO, type Vec3 } from '../../model/vector.js';
 import { drivenMass } from '../engine.js';
 import { hasOneFriction } from './contact-callback.js';
@@ -15,14 +16,14 @@ type RigidBody = Types.btRigidBody;
 const [FREE, HELD] = [1, 2];
 const WEIGHTLESS_FLAG = 1;
 
-/** Adds the ground and every block, and returns the blocks' bodies. */
+/** Adds the ground and every block. */
 export function addBodies(
   ammo: Ammo,
   dynamics: Types.btDiscreteDynamicsWorld,
   shapes: ShapeMaker,
   scene: Scene,
   { bullet }: BulletSettings,
-): RigidBody[] {
+): { ground: RigidBody | undefined; bodies: RigidBody[] } {
   const isRooted = bullet.pairFriction && hasOneFriction(scene);
   const create = (
     id: BodyId,
@@ -48,8 +49,9 @@ export function addBodies(
     if (mass) body.setActivationState(NEVER_SLEEP);
     return body;
   };
-  const { ground } = scene;
-  if (ground) dynamics.addRigidBody(create(GROUND, shapes.forGround(ground), ground.pose, ground.material), HELD, FREE);
+  const slab = scene.ground;
+  const ground = slab && create(GROUND, shapes.forGround(slab), slab.pose, slab.material);
+  if (ground) dynamics.addRigidBody(ground, HELD, FREE);
 
   const heavy = drivenMass(scene);
   const bodies = scene.bodies.map(({ motion, pose, mass, inertia, lock, shapes: [{ material }] }, id) => {
@@ -68,7 +70,21 @@ export function addBodies(
     return body;
   });
   checkBodyLayout(ammo, bodies.at(-1)!, bodies.length - 1);
-  return bodies;
+  return { ground, bodies };
+}
+
+/** Puts a free body that was taken out back into the world, as a state has it. */
+export function putBack(
+  dynamics: Types.btDiscreteDynamicsWorld,
+  shapes: ShapeMaker,
+  body: RigidBody,
+  id: BodyId,
+  state: Float64Array,
+): void {
+  body.setCenterOfMassTransform(shapes.transform(poseIn(state, id)));
+  body.setLinearVelocity(shapes.vector(vectorIn(state, id, VELOCITY)));
+  body.setAngularVelocity(shapes.vector(vectorIn(state, id, SPIN), 1));
+  dynamics.addRigidBody(body, FREE, FREE | HELD);
 }
 
 function checkBodyLayout(ammo: Ammo, body: RigidBody, id: BodyId): void {

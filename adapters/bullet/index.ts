@@ -4,7 +4,17 @@ import { ownSettings, resolveSettings, type BulletSettings } from './settings.js
 const bullet: Engine<BulletSettings> = {
   name: 'bullet',
   version: '2.82',
-  features: new Set(['mesh', 'sphere', 'parts', 'lock', 'restitution', 'pairFriction', 'frictionForces']),
+  features: new Set([
+    'mesh',
+    'sphere',
+    'parts',
+    'lock',
+    'restitution',
+    'pairFriction',
+    'frictionForces',
+    'bonds',
+    'fracture',
+  ]),
   settings: ownSettings,
   resolveSettings,
   createWorld: async (scene, settings) => (await import('./world.js')).createWorld(scene, settings),

@@ -1,8 +1,8 @@
-import type { BodyId, Scene } from '../../model/scene.js';
+import { GROUND, type BodyId, type Scene } from '../../model/scene.js';
 import { STATE_STRIDE } from '../../model/state.js';
 import type { Vec3 } from '../../model/vector.js';
 import type { World } from '../engine.js';
-import { addBodies } from './bodies.js';
+import { addBodies, putBack } from './bodies.js';
 import { contactCallback } from './contact-callback.js';
 import { createDynamics } from './dynamics.js';
 import { withFootings } from './footings.js';
@@ -11,6 +11,7 @@ import { Heap, wordOf } from './module.js';
 import { readBody, readContacts } from './read.js';
 import type { BulletSettings } from './settings.js';
 import { ShapeMaker } from './shapes.js';
+import { addTies } from './ties.js';
 
 /** In staggers. */
 const FOOTING_RIM = 3;
@@ -23,7 +24,8 @@ export async function createWorld(given: Scene, settings: BulletSettings): Promi
   const substep = settings.step / settings.substeps;
   const dynamics = createDynamics(ammo, scene, settings);
   const shapes = new ShapeMaker(ammo, scene, settings);
-  const bodies = addBodies(ammo, dynamics, shapes, scene, settings);
+  const { ground, bodies } = addBodies(ammo, dynamics, shapes, scene, settings);
+  const untie = addTies(ammo, dynamics, shapes, scene, (id) => (id === GROUND ? ground : bodies[id]));
   dynamics.setGravity(shapes.vector([0, 0, 0]));
   heap.onContact = contactCallback(ammo, scene, settings);
   if (skin || roundCone || pairFriction) dynamics.setContactProcessedCallback(heap.contactCallback);
@@ -63,6 +65,11 @@ export async function createWorld(given: Scene, settings: BulletSettings): Promi
       for (const id of moving) readBody(ammo.HEAPF32, words[id], 1 / lengthScale, into, STATE_STRIDE * id);
     },
     contacts: (of) => readContacts(ammo, dynamics.getDispatcher(), settings, of),
+    untie,
+    bodies: {
+      remove: (id) => dynamics.removeRigidBody(bodies[id]),
+      add: (id, state) => putBack(dynamics, shapes, bodies[id], id, state),
+    },
     save: () => heap.save(),
     restore: (snapshot) => heap.restore(snapshot),
     [Symbol.dispose]: () => heap[Symbol.dispose](),

@@ -1,6 +1,7 @@
 import type {
   ActiveCollisionTypes,
   ColliderDesc,
+  JointAxesMask,
   RigidBody,
   RigidBodyDesc,
   World,
@@ -19,13 +20,21 @@ import type { RapierSettings } from './settings.js';
 import { surfacesByMaterial } from './surfaces.js';
 
 export const toXyz = ([x, y, z]: Vec3): { x: number; y: number; z: number } => ({ x, y, z });
-const toXyzw = ([x, y, z, w]: Pose['rotation']): { x: number; y: number; z: number; w: number } => ({ x, y, z, w });
+export const toXyzw = ([x, y, z, w]: Pose['rotation']): { x: number; y: number; z: number; w: number } => ({
+  x,
+  y,
+  z,
+  w,
+});
 
 const NO_COLLISIONS = 0 as ActiveCollisionTypes;
+const NO_AXES = 0 as JointAxesMask;
 
 /** Handles outlive a snapshot, and Rapier's objects do not. */
 export interface Handles {
   readonly bodies: number[];
+  /** By bond. Each is a joint that holds nothing, and keeps the bond's bodies from colliding. */
+  readonly ties: (number | undefined)[];
   /** By handle. */
   readonly colliders: Map<number, { body: BodyId; margin: number }>;
   /** The most by which a stagger widened a margin, m. */
@@ -52,10 +61,8 @@ export function addBodies(rapier: Rapier, world: World, scene: Scene, settings: 
       colliders.set(handle, { body: id, margin: collider.contactSkin });
     }
   };
-  if (scene.ground) {
-    const plane = new rapier.ColliderDesc(new rapier.HalfSpace(toXyz(UP)));
-    attach(GROUND, world.createRigidBody(rapier.RigidBodyDesc.fixed()), plane, scene.ground.material);
-  }
+  const ground = scene.ground && world.createRigidBody(rapier.RigidBodyDesc.fixed());
+  if (ground) attach(GROUND, ground, new rapier.ColliderDesc(new rapier.HalfSpace(toXyz(UP))), scene.ground.material);
   const heavy = drivenMass(scene);
   const bodies = scene.bodies.map((body, id) => {
     const created = world.createRigidBody(describeBody(rapier, body, heavy));
@@ -70,7 +77,15 @@ export function addBodies(rapier: Rapier, world: World, scene: Scene, settings: 
     created.recomputeMassPropertiesFromColliders();
     return created.handle;
   });
-  return { bodies, colliders, trim: stagger * staggers.reduce((most, count) => Math.max(most, count), 0) };
+  const ties = scene.bonds.map((bond) => {
+    const [a, b] = bond.bodies.map((id) => (id === GROUND ? ground : world.getRigidBody(bodies[id])));
+    if (bond.contact || !a || !b) return undefined;
+    const loose = rapier.JointData.generic(toXyz(ZERO), toXyz(ZERO), toXyz(UP), NO_AXES);
+    const tie = world.createImpulseJoint(loose, a, b, false);
+    tie.setContactsEnabled(false);
+    return tie.handle;
+  });
+  return { bodies, ties, colliders, trim: stagger * staggers.reduce((most, count) => Math.max(most, count), 0) };
 }
 
 function describeBody(

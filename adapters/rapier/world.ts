@@ -1,7 +1,7 @@
 import type { Scene } from '../../model/scene.js';
-import { POSITION, ROTATION, SPIN, STATE_STRIDE, VELOCITY } from '../../model/state.js';
+import { POSITION, poseIn, ROTATION, SPIN, STATE_STRIDE, vectorIn, VELOCITY } from '../../model/state.js';
 import type { World } from '../engine.js';
-import { addBodies, toXyz } from './bodies.js';
+import { addBodies, toXyz, toXyzw } from './bodies.js';
 import { readContacts } from './contacts.js';
 import { BUILD, loadRapier } from './module.js';
 import { createEmptyWorld } from './parameters.js';
@@ -61,6 +61,22 @@ export async function createWorld(scene: Scene, settings: RapierSettings): Promi
       }
     },
     contacts: (of) => readContacts(world, handles.colliders, settings, of),
+    untie(bond) {
+      const tie = handles.ties[bond];
+      if (tie !== undefined) world.removeImpulseJoint(world.getImpulseJoint(tie), true);
+    },
+    bodies: {
+      remove: (id) => world.getRigidBody(handles.bodies[id]).setEnabled(false),
+      add(id, state) {
+        const body = world.getRigidBody(handles.bodies[id]);
+        const { position, rotation } = poseIn(state, id);
+        body.setEnabled(true);
+        body.setTranslation(toXyz(position), true);
+        body.setRotation(toXyzw(rotation), true);
+        body.setLinvel(toXyz(vectorIn(state, id, VELOCITY)), true);
+        body.setAngvel(toXyz(vectorIn(state, id, SPIN)), true);
+      },
+    },
     save: () => world.takeSnapshot(),
     restore(snapshot) {
       world.free();

@@ -4,9 +4,9 @@ import type { Rig } from '../rig.js';
 
 /** Gives the blocks their starting velocities: at t = 0, or along that velocity's direction during its rise. */
 export function launcher(rig: Rig): (time: number) => void {
-  const { experiment, free, settings } = rig.setup;
+  const { scene, free, settings } = rig.setup;
   const launched = free.flatMap((body) => {
-    const { velocity, velocityRise = 0 } = experiment.blocks[body];
+    const { velocity, velocityRise = 0 } = scene.blocks[body];
     return velocity && length(velocity) ? { body, velocity, rise: velocityRise } : [];
   });
   const lastTime = Math.max(-1, ...new Set(launched.map(({ rise }) => rise))) + settings.step / 2;

@@ -1,6 +1,6 @@
 import type { History, Measures } from '../../model/result.js';
 import type { Observer } from '../../model/state.js';
-import type { Tally } from '../rig.js';
+import type { Checkpoint, Tally } from '../rig.js';
 import type { Vitals } from '../vitals.js';
 
 /** What goes on beside a run, and never changes its result. */
@@ -17,6 +17,8 @@ export interface Outcome {
   readonly tally: Tally;
   readonly vitals: Vitals;
   readonly steps: number;
+  /** Where the run ended, if the rig has been elsewhere since. */
+  readonly end?: Checkpoint;
   /** Why it stopped early, if it did. */
   readonly divergence?: string;
 }

@@ -24,6 +24,8 @@ export function pushProgram(rig: Rig, { drive, duration }: PushLoading): Program
   const fastest = Math.max(...drives.map(({ velocity }) => length(velocity)));
   const runawaySpeed = Math.max(RUNAWAY_RATIO * fastest, RUNAWAY_SHARE * size.gravity * beat);
   let [force, displacement, peakForce] = [0, 0, 0];
+  let [mostKinetic, workBefore] = [0, 0];
+  let inertia: number | undefined;
   let lastSlow = { displacement: 0, state: rig.state.slice() };
   /** Sets each drive's velocity for the step from a time, and returns them. */
   const steer = (time: number): Vec3[] =>
@@ -51,6 +53,7 @@ export function pushProgram(rig: Rig, { drive, duration }: PushLoading): Program
     ],
     whileSettling: () => steer(-Infinity),
     advance(time) {
+      if (time === 0) workBefore = rig.tally.input;
       const velocities = steer(time);
       rig.advance(gravity);
       let total = 0;
@@ -67,8 +70,12 @@ export function pushProgram(rig: Rig, { drive, duration }: PushLoading): Program
     whileStanding() {
       if (rig.survey.kinetic > (rig.survey.mass * runawaySpeed ** 2) / 2) return;
       lastSlow = { displacement, state: rig.state.slice() };
-      if (Math.abs(force) > Math.abs(peakForce)) peakForce = force;
+      mostKinetic = Math.max(mostKinetic, rig.survey.kinetic);
+      if (Math.abs(force) <= Math.abs(peakForce)) return;
+      peakForce = force;
+      inertia = mostKinetic && mostKinetic / Math.max(mostKinetic, Math.abs(rig.tally.input - workBefore));
     },
+    vitals: () => ({ inertia }),
     measures: (collapsed) => ({
       peakForce: Math.abs(peakForce),
       collapseDisplacement: collapsed ? lastSlow.displacement : null,

@@ -82,6 +82,7 @@ export async function runTilt(
       shown.flatMap(({ rows }) => rows),
     ),
     tally: end.tally,
+    end,
     vitals: worstOf(...bracket.path.map(({ outcome }) => outcome.vitals), {
       ground: countBelowGround(setup, end.state),
     }),

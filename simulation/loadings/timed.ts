@@ -28,6 +28,7 @@ export interface Program {
   ground(): Pick<Frame, 'groundDisplacement' | 'tilt'>;
   /** Called regularly until the structure has collapsed. */
   whileStanding?(): void;
+  vitals?(): Vitals;
   measures?(collapsed: boolean): Partial<Outcome['measures']>;
 }
 
@@ -94,7 +95,7 @@ export async function runProgram(rig: Rig, program: Program, watchers: Watchers)
       }
       const isLast = step === steps || (hasCollapsed && Boolean(stops));
       if (!hasCollapsed && (step % every.penetration === 0 || isLast)) {
-        vitals = worstOf(vitals, { penetration: penetrationOf(rig) });
+        vitals = worstOf(vitals, { penetration: penetrationOf(rig), slip: rig.world.bonds?.slip() });
       }
       record(step, isLast);
       if (isLast) break;
@@ -108,7 +109,7 @@ export async function runProgram(rig: Rig, program: Program, watchers: Watchers)
 
   const verdict = judge.verdict(rig.state, program.severity);
   const atRest = restWatch && !divergence ? restWatch.vitals() : {};
-  vitals = worstOf(vitals, atRest, { ground: countBelowGround(setup, rig.state) });
+  vitals = worstOf(vitals, atRest, program.vitals?.() ?? {}, { ground: countBelowGround(setup, rig.state) });
   // A structure that cannot stand has not drifted.
   if (verdict.collapsed && program.isRest) vitals = { ...vitals, drift: undefined, creep: undefined };
   const { impactTimes, peakRotations } = impacts;

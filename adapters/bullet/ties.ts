@@ -1,0 +1,26 @@
+import type Types from 'ammojs-typed/wasm';
+import { ORIGIN } from '../../model/rotation.js';
+import type { BodyId, Scene } from '../../model/scene.js';
+import type { Ammo } from './module.js';
+import type { ShapeMaker } from './shapes.js';
+
+/** Keeps bonded bodies from colliding, by a constraint that holds nothing. Returns what lets a pair collide again. */
+export function addTies(
+  ammo: Ammo,
+  dynamics: Types.btDiscreteDynamicsWorld,
+  shapes: ShapeMaker,
+  { bonds }: Scene,
+  bodyOf: (id: BodyId) => Types.btRigidBody | undefined,
+): (bond: number) => void {
+  const anywhere = shapes.transform(ORIGIN);
+  const ties = bonds.map(({ bodies, contact }) => {
+    const [a, b] = bodies.map(bodyOf);
+    if (contact || !a || !b) return undefined;
+    const tie = new ammo.btGeneric6DofConstraint(a, b, anywhere, anywhere, true);
+    // A lower limit above the upper one frees an axis. Its rotations are free already.
+    tie.setLinearLowerLimit(shapes.vector([1, 1, 1]));
+    dynamics.addConstraint(tie, true);
+    return tie;
+  });
+  return (bond) => ties[bond] && dynamics.removeConstraint(ties[bond]);
+}

@@ -1,0 +1,122 @@
+import { InputError } from '../errors.js';
+import { matchBodies } from '../names.js';
+import { GROUND, type BodyId, type Joint, type Scene } from '../scene.js';
+import { AXES, dot, subtract } from '../vector.js';
+import type { Bond, Strength } from './bond.js';
+import type { Rigidity } from './rigid.js';
+import type { FaceBonds } from './schema.js';
+import { sectionOf } from './section.js';
+
+/** The strengths are the usual ones of the Bullet Constraints Builder. The moduli and the damping are assumed. */
+const PRESETS = {
+  masonry: { strength: { compression: 10e6, tension: 0.2e6, shear: 0.5e6, bending: 0.1e6 }, modulus: 2e9 },
+  concrete: { strength: { compression: 35e6, tension: 3.5e6, shear: 0.9e6, bending: 1e6 }, modulus: 30e9 },
+};
+/** s: 3 % of critical at 3 Hz. */
+const PRESET_DAMPING = 0.003;
+/** For a Poisson's ratio of 0.2. */
+const SHEAR_MODULUS_SHARE = 1 / 2.4;
+
+export type Unbonded = Omit<Scene, 'bonds'>;
+
+/** What the faces of one entry of `bonds` are made of. */
+interface Mortar extends Pick<FaceBonds, 'friction' | 'modulus' | 'stiffness' | 'damping'> {
+  readonly strength?: Strength;
+}
+
+export interface FaceGroup {
+  readonly entry: FaceBonds;
+  readonly where: string;
+}
+
+/** A bond on each face that a group covers, by the last group that does, and on each face within a divided block. */
+export function faceBonds(
+  scene: Unbonded,
+  groups: readonly FaceGroup[],
+  rigidity: Rigidity,
+  isTaken: (pair: Joint['bodies']) => boolean,
+): Bond[] {
+  const mortars = scene.joints.map(({ bodies: [a, b] }): Mortar | undefined => {
+    const { source } = scene.bodies[b];
+    return source !== undefined && a !== GROUND && source === scene.bodies[a].source ? {} : undefined;
+  });
+  for (const group of groups) {
+    const [mortar, covers] = [mortarOf(group.entry), coverOf(scene, group)];
+    const covered = scene.joints.filter(({ bodies }, i) => covers(bodies) && (mortars[i] = mortar));
+    if (covered.length > 0) continue;
+    throw new InputError(
+      `${group.where}.touching: these blocks share no face. Move them within 1 % of their thickness of each other, or bond them one by one with "between".`,
+    );
+  }
+  const bonds: Bond[] = [];
+  scene.joints.forEach((joint, i) => {
+    const mortar = mortars[i];
+    if (mortar && !isTaken(joint.bodies)) bonds.push(bondOn(scene, joint, mortar, rigidity));
+  });
+  return bonds;
+}
+
+/** A drive pushes and is not stuck on, unless a group names it. */
+function coverOf({ bodies }: Unbonded, { entry, where }: FaceGroup): (pair: Joint['bodies']) => boolean {
+  const select = (patterns: readonly string[] | 'all', key: string): ((id: BodyId) => boolean) => {
+    if (patterns === 'all') return (id) => id === GROUND || bodies[id].motion !== 'driven';
+    const ids = new Set(matchBodies(patterns, bodies, [GROUND, ...bodies.keys()], `${where}.${key}`, 'block'));
+    return (id) => ids.has(id);
+  };
+  const isOne = select(entry.touching, 'touching');
+  const isOther = entry.to ? select(entry.to, 'to') : isOne;
+  return (pair) => (isOne(pair[0]) && isOther(pair[1])) || (isOne(pair[1]) && isOther(pair[0]));
+}
+
+function mortarOf({ preset, strength, reinforcement, modulus, damping, ...rest }: FaceBonds): Mortar {
+  const usual = preset && PRESETS[preset];
+  const given = { ...usual?.strength, ...strength };
+  const { tension = Infinity, compression = Infinity, shear = Infinity, bending = tension } = given;
+  const steel = reinforcement ? reinforcement.ratio * reinforcement.strength : 0;
+  return {
+    ...rest,
+    modulus: modulus ?? usual?.modulus,
+    damping: damping ?? (usual && PRESET_DAMPING),
+    strength:
+      Object.keys(given).length === 0
+        ? undefined
+        : {
+            tension: tension + steel,
+            compression: compression + steel,
+            bending: bending + steel,
+            // By von Mises.
+            shear: shear + steel / Math.sqrt(3),
+          },
+  };
+}
+
+function bondOn({ bodies, friction }: Unbonded, joint: Joint, mortar: Mortar, rigidity: Rigidity): Bond {
+  const { frame, section } = sectionOf(joint);
+  const depthOf = (id: BodyId): number =>
+    id === GROUND ? 0 : Math.abs(dot(subtract(bodies[id].pose.position, frame.position), joint.normal));
+  // The face stands for the material from one centre to the other, and a compound's centre may lie in its plane.
+  const span = Math.max(depthOf(joint.bodies[0]) + depthOf(joint.bodies[1]), 0.01 * section.radius);
+  const fromModulus = (mortar.modulus ?? rigidity.modulus) / span;
+  const normal = mortar.stiffness?.normal ?? fromModulus;
+  const shear = mortar.stiffness?.shear ?? SHEAR_MODULUS_SHARE * fromModulus;
+  const isRigidIn = (key: 'normal' | 'shear'): boolean => (mortar.modulus ?? mortar.stiffness?.[key]) === undefined;
+  const inNormal = mortar.damping ?? (isRigidIn('normal') ? rigidity.damping : 0);
+  const inShear = mortar.damping ?? (isRigidIn('shear') ? rigidity.damping : 0);
+  const { area, aboutY, aboutZ } = section;
+  const { strength } = mortar;
+  return {
+    bodies: joint.bodies,
+    frame,
+    normal: AXES[0],
+    stiffness: [normal * area, shear * area, shear * area, shear * (aboutY + aboutZ), normal * aboutY, normal * aboutZ],
+    damping: [inNormal, inShear, inShear, inShear, inNormal, inNormal],
+    isRigid: isRigidIn('normal') && isRigidIn('shear'),
+    isOnFace: true,
+    capacity: strength && {
+      strength,
+      section,
+      friction: mortar.friction ?? friction[joint.materials[0]][joint.materials[1]],
+    },
+    contact: false,
+  };
+}

@@ -1,0 +1,194 @@
+import type { World } from '../../adapters/engine.js';
+import type { SolverSettings } from '../../model/result.js';
+import type { BodyId, Scene } from '../../model/scene.js';
+import { STATE_STRIDE, VELOCITY } from '../../model/state.js';
+import { ZERO, type Vec3 } from '../../model/vector.js';
+import { DirectSolver } from './direct.js';
+import { eliminationOrder } from './elimination.js';
+import { groupsOf, type Group, type GroupSolver } from './groups.js';
+import { Linkage } from './linkage.js';
+import { SIX, solve, BLOCK } from './six.js';
+import { SweepSolver } from './sweeps.js';
+
+/** A factorisation may cost this many products of blocks, and so many more for each body: some ten engine steps. */
+const BUDGET = { fixed: 20_000, perBody: 150 };
+/** A group is placed and factored again once it may have turned by this, rad, or slid by this share of a block. */
+const STALE = 1e-4;
+/** The share of a surprise from the contacts that the next step expects again. Below 1, it damps their ringing. */
+const CONTACT_MEMORY = 0.5;
+
+interface HeldGroup extends Group {
+  readonly solver: GroupSolver;
+  staleness: number;
+}
+
+/** All that a holder carries from one step to the next. */
+export type HolderMemory = readonly Float64Array[];
+
+/**
+ * Holds bonds in any engine. Before each step it solves for their forces, with what the contacts did in the steps
+ * before, and gives those forces to the engine. docs/bonds.md has the equations.
+ */
+export class Holder {
+  readonly linkage: Linkage;
+  /** Six for each bond: the force and moment in its springs, on its second body and in its own frame. */
+  readonly loads: Float64Array;
+  gravity: Vec3 = ZERO;
+  /** Six for each body: the change of velocity that its contacts are expected to give in a step. */
+  private readonly fromContacts: Float64Array;
+  private readonly totals: Float64Array;
+  private readonly applied = new Map<BodyId, readonly number[]>();
+  private readonly scratch = new Float64Array(SIX);
+  private groups: HeldGroup[] = [];
+  private grouped = new Set<BodyId>();
+  private readonly step: number;
+
+  constructor(
+    private readonly world: World,
+    private readonly scene: Scene,
+    { step, substeps }: SolverSettings,
+    private readonly blockSize: number,
+  ) {
+    this.step = step;
+    // One substep moves a body at its final velocity, and many at the mean of its first and last.
+    this.linkage = new Linkage(scene, step, step * (1 - 1 / (2 * substeps)));
+    this.loads = this.linkage.held.slice();
+    this.fromContacts = this.linkage.velocities.slice();
+    this.totals = this.fromContacts.slice();
+    this.regroup([], [...scene.bonds.keys()]);
+  }
+
+  /** A force besides the bonds'. */
+  setForce(body: BodyId, force: Vec3, torque: Vec3): void {
+    this.applied.set(body, [...force, ...torque]);
+    if (!this.grouped.has(body)) this.world.setForce(body, force, torque);
+  }
+
+  /** Gives the engine the forces for a step. `speeds` are the motors', by bond. */
+  beforeStep(state: Float64Array, speeds: ReadonlyMap<number, number>): void {
+    const { linkage, step, totals, world } = this;
+    for (const group of this.groups) this.place(group, state);
+    for (const [bond, speed] of speeds) linkage.biases[SIX * bond + 3] -= speed;
+    for (const group of this.groups) {
+      for (const id of group.bodies) this.predict(id, state);
+      group.solver.solve();
+      for (const bond of group.bonds) linkage.spread(bond, totals);
+      for (const id of group.bodies) {
+        const at = SIX * id;
+        const force: Vec3 = [totals[at] / step, totals[at + 1] / step, totals[at + 2] / step];
+        world.setForce(id, force, [totals[at + 3] / step, totals[at + 4] / step, totals[at + 5] / step]);
+      }
+      group.staleness += step * this.stretch(group);
+    }
+  }
+
+  afterStep(state: Float64Array): void {
+    const { fromContacts } = this;
+    const { velocities } = this.linkage;
+    for (const { bodies } of this.groups) {
+      for (const id of bodies) {
+        for (let i = 0, at = SIX * id; i < SIX; i++, at++) {
+          fromContacts[at] += CONTACT_MEMORY * (state[STATE_STRIDE * id + VELOCITY + i] - velocities[at]);
+        }
+      }
+    }
+  }
+
+  release(bonds: ReadonlySet<number>): void {
+    const touched = this.groups.filter((group) => group.bonds.some((bond) => bonds.has(bond)));
+    const kept = touched.flatMap((group) => group.bonds.filter((bond) => !bonds.has(bond)));
+    for (const bond of bonds) this.loads.fill(0, SIX * bond, SIX * bond + SIX);
+    this.regroup(
+      touched,
+      kept.sort((a, b) => a - b),
+    );
+  }
+
+  save(): HolderMemory {
+    // So that going on from here gives the same bits as a restored run, which has to place everything.
+    for (const group of this.groups) group.staleness = Infinity;
+    return this.memory;
+  }
+
+  restore(memory: HolderMemory, intact: readonly number[]): void {
+    this.memory.forEach((own, i) => own.set(memory[i]));
+    this.grouped = new Set(this.linkage.ends.filter((id) => id >= 0));
+    this.regroup(this.groups, intact);
+  }
+
+  private get memory(): HolderMemory {
+    return [this.loads, this.fromContacts, this.linkage.impulses, this.linkage.velocities];
+  }
+
+  private regroup(old: readonly HeldGroup[], bonds: readonly number[]): void {
+    const { linkage } = this;
+    const fresh = groupsOf(linkage.ends, bonds).map((group) => {
+      const turns = eliminationOrder(linkage.ends, group, BUDGET.fixed + BUDGET.perBody * group.bodies.length);
+      const solver = turns ? new DirectSolver(linkage, group, turns) : new SweepSolver(linkage, group);
+      return { ...group, solver, staleness: Infinity };
+    });
+    this.groups = [...this.groups.filter((group) => !old.includes(group)), ...fresh];
+    const before = this.grouped;
+    this.grouped = new Set(this.groups.flatMap(({ bodies }) => bodies));
+    for (const id of before) {
+      if (this.grouped.has(id)) continue;
+      const [x, y, z, ...torque] = this.applied.get(id) ?? [...ZERO, ...ZERO];
+      this.world.setForce(id, [x, y, z], [torque[0], torque[1], torque[2]]);
+    }
+  }
+
+  private place(group: HeldGroup, state: Float64Array): void {
+    const { linkage, loads, step } = this;
+    for (const bond of group.bonds) {
+      for (let at = SIX * bond; at < SIX * bond + SIX; at++) {
+        linkage.held[at] = step * loads[at];
+        linkage.biases[at] = 0;
+      }
+    }
+    if (group.staleness < STALE) return;
+    for (const id of group.bodies) linkage.placeBody(id, state);
+    for (const bond of group.bonds) linkage.placeBond(bond, state);
+    group.solver.prepare();
+    group.staleness = 0;
+  }
+
+  /** Sets a body's velocity to what the step would leave without the bonds, and starts its total with the other forces. */
+  private predict(id: BodyId, state: Float64Array): void {
+    const { scratch, step, totals } = this;
+    const { velocities, massFactors } = this.linkage;
+    const { mass, motion } = this.scene.bodies[id];
+    const applied = this.applied.get(id);
+    const at = SIX * id;
+    for (let i = 0; i < SIX; i++) {
+      totals[at + i] = applied ? step * applied[i] : 0;
+      scratch[i] = totals[at + i] + (i < 3 && motion === 'free' ? step * mass * this.gravity[i] : 0);
+    }
+    solve(massFactors, BLOCK * id, scratch, 0);
+    for (let i = 0; i < SIX; i++) {
+      velocities[at + i] = state[STATE_STRIDE * id + VELOCITY + i] + scratch[i] + this.fromContacts[at + i];
+    }
+  }
+
+  /** Moves each spring's load on by the step. Returns how fast the group is leaving the place where it was factored, 1/s. */
+  private stretch({ bodies, bonds }: Group): number {
+    const { loads, step } = this;
+    const { impulses, held, gains, velocities } = this.linkage;
+    let fastest = 0;
+    for (const bond of bonds) {
+      const { damping } = this.scene.bonds[bond];
+      let isSliding = false;
+      for (let i = 0, at = SIX * bond; i < SIX; i++, at++) {
+        const gained = impulses[at] - held[at];
+        loads[at] += gained / (step + damping[i]);
+        if (i >= 3) continue;
+        if (gains[at] > 0) fastest = Math.max(fastest, Math.abs(gained / gains[at]) / this.blockSize);
+        else isSliding = true;
+      }
+      if (isSliding) fastest = Infinity;
+    }
+    for (const id of bodies) {
+      for (let at = SIX * id + 3; at < SIX * id + SIX; at++) fastest = Math.max(fastest, Math.abs(velocities[at]));
+    }
+    return fastest;
+  }
+}

@@ -1,0 +1,117 @@
+import type { BondBreak, BondForces } from '../../model/bonds/bond.js';
+import { nameOf } from '../../model/names.js';
+import { inverse, rotate } from '../../model/rotation.js';
+import { GROUND, type BodyId, type Scene } from '../../model/scene.js';
+import { subtract, type Vec3 } from '../../model/vector.js';
+import { Gauge, resolveLoad, type Resultants } from './breaking.js';
+import type { Holder } from './holder.js';
+import { SIX } from './six.js';
+
+/** Plain data, so that it can travel with a snapshot. */
+export interface LedgerMemory {
+  readonly breaks: BondBreak[];
+  /** The bonds that are gone, with the forces that they last had. */
+  readonly gone: Map<number, BondForces>;
+  readonly peakUses: Float64Array;
+}
+
+/** Reads the bonds' loads, judges them, and keeps the account of what broke. */
+export class Ledger {
+  memory: LedgerMemory;
+  /** In the springs after the last look, J. */
+  energy = 0;
+  private readonly gauge = new Gauge();
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly holder: Holder,
+    private readonly state: Float64Array,
+  ) {
+    this.memory = { breaks: [], gone: new Map(), peakUses: new Float64Array(scene.bonds.length) };
+  }
+
+  /** The bonds that hold, in ascending order. */
+  intact(): number[] {
+    return [...this.scene.bonds.keys()].filter((bond) => !this.memory.gone.has(bond));
+  }
+
+  /** Notes and returns those of some bonds that have passed a limit. */
+  overloaded(bonds: readonly number[], time: number): number[] {
+    const { loads } = this.holder;
+    const { peakUses, breaks } = this.memory;
+    const failed: number[] = [];
+    let twiceEnergy = 0;
+    for (const i of bonds) {
+      const bond = this.scene.bonds[i];
+      const use = bond.capacity ? this.gauge.read(bond, bond.capacity, loads, SIX * i) : 0;
+      if (use > peakUses[i]) peakUses[i] = use;
+      if (use > 1) {
+        const { name, between, at } = this.forcesOf(i);
+        breaks.push({ ...(name !== undefined && { name }), between, time, mode: this.gauge.mode, at });
+        failed.push(i);
+        continue;
+      }
+      for (let k = 0; k < SIX; k++) twiceEnergy += loads[SIX * i + k] ** 2 / (bond.stiffness[k] || 1);
+    }
+    this.energy = twiceEnergy / 2;
+    return failed;
+  }
+
+  /** Call before the holder lets a bond go. */
+  retire(bond: number): void {
+    this.memory.gone.set(bond, { ...this.forcesOf(bond), broken: true });
+  }
+
+  resultantsOf(bond: number): Resultants {
+    const empty = { normal: 0, shear: 0, bending: 0, torsion: 0 };
+    return resolveLoad(this.scene.bonds[bond], this.holder.loads, SIX * bond, empty);
+  }
+
+  forcesOf(bond: number): BondForces {
+    const { scene, holder, state } = this;
+    const { name, bodies } = scene.bonds[bond];
+    const { rotation } = holder.linkage.frameOf(bond, 0, state);
+    return (
+      this.memory.gone.get(bond) ?? {
+        ...(name !== undefined && { name }),
+        between: [nameOf(scene.bodies, bodies[0]), nameOf(scene.bodies, bodies[1])],
+        at: holder.linkage.frameOf(bond, 1, state).position,
+        broken: false,
+        ...this.resultantsOf(bond),
+        force: rotate(rotation, this.loadOf(bond, 0)),
+        moment: rotate(rotation, this.loadOf(bond, 3)),
+        peakUse: this.memory.peakUses[bond],
+      }
+    );
+  }
+
+  /** The upward force of the bonds to the ground and to bodies that are not free, N. */
+  lift(bonds: readonly number[]): number {
+    const isFree = (id: BodyId): number => Number(id !== GROUND && this.scene.bodies[id].motion === 'free');
+    return bonds.reduce((sum, bond) => {
+      const [a, b] = this.scene.bonds[bond].bodies.map(isFree);
+      return a === b ? sum : sum + (b - a) * this.forcesOf(bond).force[2];
+    }, 0);
+  }
+
+  /** The farthest that any of some bonds has come apart beyond what its springs explain, m. */
+  slip(bonds: readonly number[]): number {
+    const { linkage } = this.holder;
+    let farthest = 0;
+    for (const bond of bonds) {
+      const [first, second] = [0, 1].map((end) => linkage.frameOf(bond, end, this.state));
+      const apart = rotate(inverse(first.rotation), subtract(second.position, first.position));
+      const { stiffness } = this.scene.bonds[bond];
+      this.loadOf(bond, 0).forEach((load, axis) => {
+        if (stiffness[axis]) farthest = Math.max(farthest, Math.abs(apart[axis] + load / stiffness[axis]));
+      });
+    }
+    return farthest;
+  }
+
+  private loadOf(bond: number, offset: number): Vec3 {
+    const { loads } = this.holder;
+    const at = SIX * bond + offset;
+    return [loads[at], loads[at + 1], loads[at + 2]];
+  }
+}

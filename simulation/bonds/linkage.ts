@@ -1,0 +1,158 @@
+import { drivenMass } from '../../adapters/engine.js';
+import { LOCKS } from '../../model/block.js';
+import { compose, composePoses, inversePose, ORIGIN, rotate, transform, type Pose } from '../../model/rotation.js';
+import { GROUND, type BodyId, type Scene } from '../../model/scene.js';
+import { poseIn } from '../../model/state.js';
+import { add, addScaled, AXES, cross, dot, subtract, ZERO, type Vec3 } from '../../model/vector.js';
+import { addProduct, addTransposedProduct, BLOCK, factor, SIX } from './six.js';
+
+/** Stands for the ground or a fixed body at the end of a bond. */
+export const HELD = -1;
+/** A locked direction has this many times the mass of everything. */
+const LOCKED = 1e9;
+
+/**
+ * The bonds' equations for one step, in flat arrays. A bond gives the impulse `held − gain × rate` in each of its
+ * directions, where the rate is how fast it gives way at the end of the step: a spring and a dashpot by backward Euler.
+ */
+export class Linkage {
+  /** Two for each bond. */
+  readonly ends: Int32Array;
+  /** For each end of each bond: its six rates from that body's velocity and spin. Free directions have rows of 0. */
+  readonly jacobians: Float64Array;
+  /** Six for each bond, as are `held`, `biases` and `impulses`. */
+  readonly gains: Float64Array;
+  readonly held: Float64Array;
+  /** What a rate has beyond the part that the velocities give. */
+  readonly biases: Float64Array;
+  readonly impulses: Float64Array;
+  /** Six for each body: velocity and spin. A solver finds them without the bonds, and leaves them with. */
+  readonly velocities: Float64Array;
+  /** A block for each body: its mass and inertia, and the same factored. */
+  readonly masses: Float64Array;
+  readonly massFactors: Float64Array;
+  /** Each bond's frame as its two bodies carry it. */
+  private readonly frames: (readonly Pose[])[];
+  private readonly heavy: number;
+
+  /** `lead` is the time over which a bond aims ahead, so that straight steps stay on a curved path. */
+  constructor(
+    private readonly scene: Scene,
+    step: number,
+    private readonly lead: number,
+  ) {
+    const { bonds, bodies } = scene;
+    const isHeld = (id: BodyId): boolean => id === GROUND || bodies[id].motion === 'fixed';
+    this.ends = Int32Array.from(bonds.flatMap((bond) => bond.bodies.map((id) => (isHeld(id) ? HELD : id))));
+    this.jacobians = new Float64Array(2 * BLOCK * bonds.length);
+    this.gains = Float64Array.from(
+      bonds.flatMap(({ stiffness, damping }) => stiffness.map((k, i) => step * (step + damping[i]) * k)),
+    );
+    this.held = new Float64Array(SIX * bonds.length);
+    this.biases = this.held.slice();
+    this.impulses = this.held.slice();
+    this.velocities = new Float64Array(SIX * bodies.length);
+    this.masses = new Float64Array(BLOCK * bodies.length);
+    this.massFactors = this.masses.slice();
+    this.frames = bonds.map(({ frame, bodies: pair }) =>
+      pair.map((id) => (isHeld(id) ? frame : composePoses(inversePose(bodies[id].pose), frame))),
+    );
+    this.heavy = drivenMass(scene);
+  }
+
+  /** Where one of its bodies has carried a bond's frame. */
+  frameOf(bond: number, end: number, state: Float64Array): Pose {
+    const id = this.ends[2 * bond + end];
+    return id === HELD ? this.frames[bond][end] : composePoses(poseIn(state, id), this.frames[bond][end]);
+  }
+
+  placeBody(id: BodyId, state: Float64Array): void {
+    const { masses } = this;
+    const { mass, inertia, lock, motion, size } = this.scene.bodies[id];
+    const at = BLOCK * id;
+    masses.fill(0, at, at + BLOCK);
+    const { rotation } = poseIn(state, id);
+    for (let k = 0; k < 3; k++) {
+      const axis = rotate(rotation, AXES[k]);
+      masses[at + 7 * k] = motion === 'driven' ? this.heavy : mass;
+      for (let i = 0; i < 3; i++) {
+        for (let j = 0; j < 3; j++) masses[at + SIX * (3 + i) + 3 + j] += inertia[k] * axis[i] * axis[j];
+      }
+    }
+    for (const locked of motion === 'driven' ? LOCKS.slice(3) : lock) {
+      const i = LOCKS.indexOf(locked);
+      masses[at + 7 * i] += LOCKED * this.heavy * (i < 3 ? 1 : dot(size, size));
+    }
+    for (let i = at; i < at + BLOCK; i++) this.massFactors[i] = masses[i];
+    factor(this.massFactors, at);
+  }
+
+  /** `velocities` must be those of the last step's solution. */
+  placeBond(bond: number, state: Float64Array): void {
+    const { jacobians, gains, biases } = this;
+    const a = this.ends[2 * bond];
+    const b = this.ends[2 * bond + 1];
+    const poseA = a === HELD ? ORIGIN : poseIn(state, a);
+    const poseB = b === HELD ? ORIGIN : poseIn(state, b);
+    const rotation = compose(poseA.rotation, this.frames[bond][0].rotation);
+    // Both bodies are pulled at one point, so that a bond cannot change their angular momentum.
+    const point = transform(poseB, this.frames[bond][1].position);
+    const armA = subtract(point, poseA.position);
+    const armB = subtract(point, poseB.position);
+    const spinA = this.vectorOf(a, 3);
+    const spinB = this.vectorOf(b, 3);
+    const sweptA = cross(spinA, armA);
+    const sweptB = cross(spinB, armB);
+    const sliding = subtract(add(this.vectorOf(b, 0), sweptB), add(this.vectorOf(a, 0), sweptA));
+    const curving = subtract(cross(spinB, sweptB), cross(spinA, addScaled(sweptA, sliding, 2)));
+    const twisting = cross(spinB, spinA);
+
+    const first = 2 * BLOCK * bond;
+    for (let k = 0; k < 3; k++) {
+      const axis = rotate(rotation, AXES[k]);
+      const along = first + SIX * k;
+      const about = along + SIX * 3;
+      if (gains[SIX * bond + k] > 0) {
+        write(jacobians, along, axis, -1);
+        write(jacobians, along + 3, cross(armA, axis), -1);
+        write(jacobians, along + BLOCK, axis, 1);
+        write(jacobians, along + BLOCK + 3, cross(armB, axis), 1);
+        biases[SIX * bond + k] = this.lead * dot(curving, axis);
+      }
+      if (gains[SIX * bond + 3 + k] > 0) {
+        write(jacobians, about + 3, axis, -1);
+        write(jacobians, about + BLOCK + 3, axis, 1);
+        biases[SIX * bond + 3 + k] = this.lead * dot(twisting, axis);
+      }
+    }
+  }
+
+  /** Writes a bond's six rates. */
+  rates(bond: number, into: Float64Array): void {
+    for (let i = 0; i < SIX; i++) into[i] = this.biases[SIX * bond + i];
+    for (let end = 2 * bond; end < 2 * bond + 2; end++) {
+      const id = this.ends[end];
+      if (id !== HELD) addProduct(into, 0, 1, this.jacobians, BLOCK * end, this.velocities, SIX * id);
+    }
+  }
+
+  /** Adds what a bond's impulses do to each of its bodies. */
+  spread(bond: number, ontoBodies: Float64Array): void {
+    for (let end = 2 * bond; end < 2 * bond + 2; end++) {
+      const id = this.ends[end];
+      if (id === HELD) continue;
+      addTransposedProduct(ontoBodies, SIX * id, 1, this.jacobians, BLOCK * end, this.impulses, SIX * bond);
+    }
+  }
+
+  private vectorOf(id: number, offset: number): Vec3 {
+    const at = SIX * id + offset;
+    return id === HELD ? ZERO : [this.velocities[at], this.velocities[at + 1], this.velocities[at + 2]];
+  }
+}
+
+function write(into: Float64Array, at: number, vector: Vec3, sign: number): void {
+  into[at] = sign * vector[0];
+  into[at + 1] = sign * vector[1];
+  into[at + 2] = sign * vector[2];
+}
