@@ -45,7 +45,8 @@ export async function tiltReferences(
 
 async function inThread(experiment: Experiment, signal?: AbortSignal): Promise<Bound> {
   const file = createRequire(import.meta.url).resolve('#dist/validation/upper-bound-worker.js');
-  const worker = new Worker(file, { workerData: experiment });
+  // A caller's flags for Node, such as --input-type, may be ones that a worker refuses.
+  const worker = new Worker(file, { workerData: experiment, execArgv: [] });
   try {
     return (await once(worker, 'message', { signal }))[0];
   } finally {

@@ -20,7 +20,7 @@ export default defineEngine({
     frictionRatio: { type: 'number', minimum: 1, description: 'how much harder friction is than the normal force' },
     cone: { enum: ['elliptic', 'pyramidal'], description: 'the shape of the friction cone' },
   },
-  presetSettings(preset, { blockSize, gravity, longestStep, dynamic }) {
+  presetSettings(preset, { blockSize, gravity, longestStep, dynamic, freeBlocks }) {
     if (preset === 'stock')
       return { ...STOCK, mujoco: { hardness: 0.9, stoppingSteps: 5, frictionRatio: 1, cone: 'pyramidal' } };
     const step = Math.min(Math.sqrt(blockSize / gravity) / (dynamic ? 500 : 200), longestStep) / REFINEMENT[preset];
@@ -28,7 +28,8 @@ export default defineEngine({
       ...STOCK,
       step: Number(step.toPrecision(3)),
       erp: 0.05,
-      mujoco: { hardness: 0.9999, stoppingSteps: 1, frictionRatio: 10, cone: 'elliptic' },
+      // Among many contacts that are all but rigid, the solver no longer converges.
+      mujoco: { hardness: freeBlocks > 1 ? 0.99 : 0.9999, stoppingSteps: 1, frictionRatio: 10, cone: 'elliptic' },
     };
   },
   createWorld,

@@ -34,6 +34,19 @@ export const MEASURE_COLUMNS: readonly MeasureColumn[] = [
   { name: 'impacts', of: ({ impactTimes }) => impactTimes?.length },
   { name: 'fallenBlocks', of: ({ fallen }) => fallen?.length },
   plain('fallenMassShare'),
+  plain('debrisReach', 'm'),
+  plain('debrisBulkReach', 'm'),
+  plain('debrisFootprint', 'm²'),
+  plain('debrisDepth', 'm'),
+  plain('roadBlockedShare'),
+  plain('roadClearWidth', 'm'),
+  plain('voidCount'),
+  plain('voidVolume', 'm³'),
+  {
+    name: 'peakDummyLoad',
+    unit: 'N',
+    of: ({ dummies }) => (dummies?.length ? Math.max(...dummies.map(({ peakLoad }) => peakLoad)) : undefined),
+  },
 ];
 
 export type Status = 'ok' | 'sick' | 'diverged' | 'failed';
