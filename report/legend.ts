@@ -25,7 +25,7 @@ export function heading(
     const room = 28 + textWidth(text);
     if (x > 0 && x + room > width) [x, y] = [0, y + ROW];
     const place = `translate(${pixel(x + 2)},${y})`;
-    x += room + 12;
+    x += room + 16;
     return svg`<g transform="${place}">${symbol}<text x="28" y="4.5">${text}</text></g>`;
   });
   return {

@@ -9,6 +9,7 @@ import * as forced from './han/forced-rocking.js';
 import * as free from './han/free-rocking.js';
 import * as settings from './han/free-settings.js';
 import * as granite from './han/granite.js';
+import * as tower from './inachus/tower.js';
 import { angleTable } from './wang/angles.js';
 import * as collapses from './wang/collapses.js';
 import { timeTable } from './wang/times.js';
@@ -56,6 +57,10 @@ export const FIGURES: Readonly<Record<string, Figure>> = {
   'ceh-11': stack.twoPulses,
   'ceh-12': stack.contactGrids,
   'ceh-13': outcomeMap,
+  'inachus-7': tower.beforeImpact,
+  'inachus-8': tower.slowRate,
+  'inachus-9': tower.middleRate,
+  'inachus-10': tower.highRate,
 };
 
 /** What picks a figure: `han-3.5` has `han` and `han-3`, and itself. */

@@ -12,6 +12,8 @@ import { chartGrid } from './panels.js';
 /** A series that knows the runs behind it, so that it is marked if one is sick. */
 export interface RunSeries extends Series {
   readonly runs?: readonly FigureRun[];
+  /** For the table, where the panel's title may not tell it. */
+  readonly case?: string;
 }
 
 export interface Panel extends LineChart {
@@ -65,7 +67,7 @@ export function drawPanels(panels: readonly Panel[], columns: number): Pick<Draw
     panel.series.flatMap((series) =>
       thinnedIndices(series.y, MOST_CSV_POINTS).map((point) => [
         String.fromCharCode(97 + i),
-        panel.title,
+        series.case ?? panel.title,
         series.label,
         axisTitle(panel.x),
         panel.x.categories?.[Math.round(series.x[point])] ?? tidy(series.x[point]),
@@ -77,7 +79,7 @@ export function drawPanels(panels: readonly Panel[], columns: number): Pick<Draw
   );
   return {
     picture: chartGrid(panels.map(chartOf), columns, panels.flatMap(sharedLegend)),
-    table: { header: ['panel', 'title', 'series', 'xQuantity', 'x', 'yQuantity', 'y', 'healthy'], rows },
+    table: { header: ['panel', 'case', 'series', 'xQuantity', 'x', 'yQuantity', 'y', 'healthy'], rows },
   };
 }
 

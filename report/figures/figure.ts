@@ -89,8 +89,11 @@ export const byCase = <Run extends FigureRun>(runs: readonly Run[]): [string, Ru
 
 export const isSick = ({ result }: FigureRun): boolean => !result.health.ok;
 
+/** For a table's `healthy`, which is empty beside a published value. */
+export const healthOf = (run: FigureRun | undefined): boolean | undefined => run?.result.health.ok;
+
 export const SICK_MARK = '†';
 
 /** A label, marked if it stands for a run that failed its health checks. */
-export const marked = (label: string, ...runs: readonly FigureRun[]): string =>
-  runs.some(isSick) ? `${label} ${SICK_MARK}` : label;
+export const marked = (label: string, ...runs: readonly (FigureRun | undefined)[]): string =>
+  runs.some((run) => run && isSick(run)) ? `${label} ${SICK_MARK}` : label;

@@ -4,9 +4,9 @@ import { distanceMoved } from '../stage/stage.js';
 import type { FigureRun } from './figure.js';
 import { FIGURE_WIDTH } from './panels.js';
 
-/** Frames of one experiment side by side, as wide as a figure. */
-export function stillRow(run: FigureRun, shots: readonly Shot[], layout: Layout = {}): string {
-  const width = Math.floor(FIGURE_WIDTH / shots.length);
+/** Frames of one experiment, in one row by default and as wide as a figure. */
+export function stillGrid(run: FigureRun, shots: readonly Shot[], layout: Layout = {}): string {
+  const width = Math.floor(FIGURE_WIDTH / (layout.columns ?? shots.length));
   return drawStills(buildStage(run.result.experiment), shots, { width, ...layout });
 }
 

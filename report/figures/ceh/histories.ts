@@ -106,12 +106,15 @@ export const sideWalls = defineFigure({
   }),
 });
 
+const reachesStopper = (run: FigureRun): boolean =>
+  largestOf(displacementOf(run, 'base').values) > 0.99 * 1000 * parameterOf(run, 'gap');
+
 export const twoPulses = defineFigure({
   summary: "The stack's displacements under two pulses",
   runs: onEngines([VELOCITY, FASTER].map((velocity) => struck(`${velocity} m/s`, velocity, NAMED_GAP))),
   draw: (runs) => ({
     ...histories(runs),
-    description: `The centres of three smooth blocks, whose base is struck to the given speed toward a stopper ${NAMED_GAP} mm away, the only gap that the paper names. ${OUTCOMES} ${ASSUMED} The curves of SOLFEC are not published as numbers, and are left out.`,
+    description: `The centres of three smooth blocks, whose base is struck to the given speed toward a stopper ${NAMED_GAP} mm away, the only gap that the paper names. It gets there in ${runs.filter(reachesStopper).length} of these ${runs.length} runs. ${OUTCOMES} ${ASSUMED} The curves of SOLFEC are not published as numbers, and are left out.`,
     findings: [
       {
         claim: 'The response depends on the strength of the pulse.',
@@ -158,7 +161,7 @@ export const contactGrids = defineFigure({
     const panels = byCase(runs).map(([title, own]): Panel => ({
       title,
       x: timeAxis(own[0]),
-      y: { label: 'middle less bottom', unit: 'mm', domain: [-most, most] },
+      y: { label: 'middle − bottom', unit: 'mm', domain: [-most, most] },
       series: engineSeries(own, relative),
     }));
     return {

@@ -1,9 +1,8 @@
-import { drawPanels, type Panel } from '../curves.js';
+import { curveOf, drawPanels, engineSeries, TIME, type Panel } from '../curves.js';
 import { byCase, defineFigure, groupBy, onEngines } from '../figure.js';
-import { onTable, released, RELEASES, shaken, SHARP, sizeName, sizesAt, withSet } from './cases.js';
+import { onTable, released, RELEASES, shaken, SHARP, sizeName, sizesAt, withSet, type Case } from './cases.js';
 import { forcedAgreement } from './forced-rocking.js';
-import { stackPanel } from './granite.js';
-import { followsTheEquation, rockingPanels, ROTATION, SHARE_OF_ALPHA } from './rocking.js';
+import { caveatsOf, followsTheEquation, rockingPanels, ROTATION, SHARE_OF_ALPHA } from './rocking.js';
 
 /** The narrowest block of each aspect ratio is in figure 3.5. */
 const FREE = [1.5, 2, 2.5]
@@ -15,14 +14,20 @@ const FORCED = [2, 4].flatMap((intensity) => [1.5, 2, 2.5].map((height) => shake
 const SHARP_SPECIMEN = [2.5, 3, 3.3].map((frequency) => withSet(onTable(2, 6, frequency), SHARP));
 const CHAMFERED_STACK = [3, 4, 5].map((millimetres) => onTable('stack', millimetres, 5));
 
-const inPart = <Case>(part: string, cases: readonly Case[]): (Case & { part: string; size?: string })[] =>
-  cases.map((each) => ({ ...each, part }));
+const inPart = <Given extends Case>(
+  part: string,
+  cases: readonly Given[],
+): (Given & { part: string; size?: string })[] => cases.map((each) => ({ ...each, part }));
+
+/** Any longer, and a small panel would blur the swings, s. */
+const SHAKING = 4;
+const shortened = (cases: readonly Case[]): Case[] => cases.map((each) => withSet(each, { duration: SHAKING }));
 
 const cases = onEngines([
   ...inPart('free', FREE),
-  ...inPart('forced', FORCED),
-  ...inPart('sharp', SHARP_SPECIMEN),
-  ...inPart('stack', CHAMFERED_STACK),
+  ...inPart('forced', shortened(FORCED)),
+  ...inPart('sharp', shortened(SHARP_SPECIMEN)),
+  ...inPart('stack', shortened(CHAMFERED_STACK)),
 ]);
 
 export const appendix = defineFigure({
@@ -42,11 +47,16 @@ export const appendix = defineFigure({
       }),
       ...rockingPanels(forced, ROTATION),
       ...rockingPanels(sharp, ROTATION).map((panel) => ({ ...panel, title: `specimen 2, ${panel.title}` })),
-      ...byCase(stack).map(([name, own]) => stackPanel(`stack's top, ${name}`, own, 'top')),
+      ...byCase(stack).map(([name, own]) => ({
+        title: `stack's top, ${name}`,
+        x: TIME,
+        y: ROTATION,
+        series: engineSeries(own, (run) => curveOf(run, 'top.rotationY')),
+      })),
     ];
     return {
       ...drawPanels(panels, 3),
-      description: `First, blocks let go from 0.2, 0.5 and 0.99 α: with figure 3.5, all those of the aspect ratios 1.5, 2 and 2.5. Then ${FORCED.length} of the thesis's 108 forced cases. Last, Peña's specimen 2 with sharp edges, and the top of the chamfered stack. The appendix's text does not list its forced cases, so these are our choice. Measured curves are not published as numbers, and are left out.`,
+      description: `First, blocks let go from 0.2, 0.5 and 0.99 α: with figure 3.5, all those of the aspect ratios 1.5, 2 and 2.5. Then ${FORCED.length} of the thesis's 108 forced cases. Last, Peña's specimen 2 with sharp edges, and the top of the chamfered stack. The appendix's text does not list its forced cases, so these are our choice, and each is shaken for ${SHAKING} s. Measured curves are not published as numbers, and are left out.${caveatsOf(forced)}`,
       findings: [followsTheEquation(free), ...forcedAgreement(forced)],
     };
   },

@@ -11,7 +11,7 @@ import {
 } from '../figure.js';
 import { inWords, isRising, onEachEngine, percent } from '../findings.js';
 import { shaken, withSet, type Case } from './cases.js';
-import { forcedError, rockingPanels, ROTATION, rotationOf, theoryOf } from './rocking.js';
+import { caveatsOf, forcedError, rockingPanels, ROTATION, rotationOf, theoryOf } from './rocking.js';
 import { OTHER_SETTINGS, SUBSTEPS, varied, variantPanel, type Variants } from './settings.js';
 
 /** How far a count of swings, and a largest rotation, may lie from the equation's and still agree with it. */
@@ -52,15 +52,14 @@ export const forcedCurves = defineFigure({
   runs: onEngines([shaken(0.5, 0.5, 2, 3), shaken(0.5, 1.25, 2, 3)]),
   draw: (runs) => ({
     ...drawPanels(rockingPanels(runs, ROTATION), 1),
-    description:
-      'Two blocks on a base that accelerates as a sine, with an amplitude of twice g tan α, which just lifts a block. The friction allows no slip, as the equation assumes.',
+    description: `Two blocks on a base that accelerates as a sine. An amplitude of g tan α would just lift a block. The friction is high, since the equation allows no slip.${caveatsOf(runs)}`,
     findings: forcedAgreement(runs),
   }),
 });
 
 /** At the thesis's settings, a second of rocking takes two to compute. */
 const shortened = (given: Case): Case => withSet(given, { duration: 5 });
-const SETTINGS_REMARK = `Each run is 5 s, where the thesis has 10, and its friction allows no slip. ${OTHER_SETTINGS}`;
+const SETTINGS_REMARK = `Each run is 5 s, where the thesis has 10, and its friction is high, since the equation allows no slip. ${OTHER_SETTINGS}`;
 
 function convergence(runs: readonly FigureRun[], claim: string, variants: Variants): Finding {
   return {
@@ -92,7 +91,7 @@ export const frameRateEffect = defineFigure({
       byEngine(runs).map(([engine, own]) => variantPanel(engine, own, ROTATION)),
       1,
     ),
-    description: `A 1 × 1.25 m block under 6 g tan α at 3 Hz. The base's motion is updated once a frame, and there are about 10,000 substeps a second at each rate. ${SETTINGS_REMARK}`,
+    description: `A 1 × 1.25 m block under 6 g tan α at 3 Hz. The base's motion is updated once a frame, and there are about 10,000 substeps a second at each rate. ${SETTINGS_REMARK}${caveatsOf(runs)}`,
     findings: [convergence(runs, 'A higher frame rate brings an engine closer to the equation.', FRAME_RATES)],
   }),
 });
@@ -108,7 +107,7 @@ export const forcedSubstepEffect = defineFigure({
       groupBy(runs, (run) => `${engineOf(run)}, ${run.case}`).map(([title, own]) => variantPanel(title, own, ROTATION)),
       byEngine(runs).length,
     ),
-    description: `Three blocks under twice g tan α, which just lifts a block. ${SETTINGS_REMARK}`,
+    description: `Three cases of a base that accelerates as a sine. An amplitude of g tan α would just lift a block. ${SETTINGS_REMARK}${caveatsOf(runs)}`,
     findings: [convergence(runs, 'More substeps bring both engines steadily closer to the equation.', SUBSTEPS)],
   }),
 });

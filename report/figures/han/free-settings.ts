@@ -30,7 +30,7 @@ function effectFigure(setting: string, variants: Variants, claims: readonly Clai
       const engines = byEngine(runs);
       const curves = engines.map(([engine, own]) => variantPanel(engine, own, SHARE_OF_ALPHA, overAlpha));
       const differences = engines.map(([engine, own]): Panel => ({
-        title: `${engine}, less the equation`,
+        title: `${engine}, minus the equation`,
         legend: true,
         x: TIME,
         y: { label: 'Δθ', unit: '% of α' },

@@ -115,7 +115,7 @@ const STACKS = [
   { ...onTable('stack', 4, 5), case: 'chamfered' },
 ];
 
-export const stackPanel = (title: string, runs: readonly FigureRun[], block: string): Panel => ({
+const stackPanel = (title: string, runs: readonly FigureRun[], block: string): Panel => ({
   title,
   x: TIME,
   y: ROTATION,
@@ -150,9 +150,14 @@ export const stackChamfers = defineFigure({
 
 function stackDisplacement(block: string): Figure {
   const displacementOf = (run: FigureRun): Curve => mapCurve(curveOf(run, `${block}.x`), (metres) => 1000 * metres);
+  const [millimetres, frequency] = [3, 5];
+  const inRoom = (run: FigureRun): Curve => {
+    const curve = displacementOf(run);
+    return mapCurve(curve, (x, i) => x + millimetres * Math.sin(2 * Math.PI * frequency * curve.times[i]));
+  };
   return defineFigure({
     summary: `The displacement of the stack's ${block} block`,
-    runs: onEngines([onTable('stack', 3, 5)]),
+    runs: onEngines([onTable('stack', millimetres, frequency)]),
     draw(runs) {
       const y = { label: 'displacement', unit: 'mm' };
       const [first, ...others] = runs;
@@ -162,13 +167,19 @@ function stackDisplacement(block: string): Figure {
         return ` ${engineOf(run)} lies ${amount(difference, 'mm')} from ${engineOf(first)} on average.`;
       });
       return {
-        ...drawPanels([{ title: `${block} block`, x: TIME, y, series: denseEngineSeries(runs, displacementOf) }], 1),
-        description: `The centre of the ${block} block of Peña's chamfered stack against the table, under 3 mm at 5 Hz. The curve of 3DEC is not published as numbers, and is left out.${apart.join('')}`,
+        ...drawPanels(
+          [
+            { title: `${block} block, in the room`, x: TIME, y, series: denseEngineSeries(runs, inRoom) },
+            { title: `${block} block, against the table`, x: TIME, y, series: denseEngineSeries(runs, displacementOf) },
+          ],
+          1,
+        ),
+        description: `The centre of the ${block} block of Peña's chamfered stack, under ${millimetres} mm at ${frequency} Hz. The curve of 3DEC is not published as numbers, and is left out.${apart.join('')}`,
         findings: [
           {
             ...unpublished("Blender's displacements follow 3DEC's closely.", "3DEC's curve"),
             evidence: onEachEngine(runs, ([run]) => ({
-              shows: `at most ${amount(largestOf(displacementOf(run).values), 'mm')}`,
+              shows: `at most ${amount(largestOf(displacementOf(run).values), 'mm')} against the table`,
             })),
           },
         ],

@@ -16,6 +16,8 @@ export const HAN_ERROR = 0.02;
 interface Theory {
   readonly curve: Curve;
   readonly firstImpact?: number;
+  /** Where the equation assumes what the experiment cannot give. */
+  readonly note?: string;
 }
 
 const theories = new WeakMap<object, Theory>();
@@ -25,9 +27,23 @@ export function theoryOf({ result: { experiment } }: FigureRun): Theory {
   if (!theories.has(experiment)) {
     const { curve, references } = rockingReference(experiment, buildScene(experiment))!;
     const impacts = references.find(({ measure }) => measure === 'impactTimes')?.value as number[] | undefined;
-    theories.set(experiment, { curve: { times: curve.times, values: curve.column.values }, firstImpact: impacts?.[0] });
+    const [{ note }] = references;
+    theories.set(experiment, {
+      curve: { times: curve.times, values: curve.column.values },
+      firstImpact: impacts?.[0],
+      note,
+    });
   }
   return theories.get(experiment)!;
+}
+
+/** For the end of a description: the cases that the equation does not quite describe, and curves that end early. */
+export function caveatsOf(runs: readonly FigureRun[]): string {
+  const notes = byCase(runs).flatMap(([name, [run]]) =>
+    theoryOf(run).note ? ` For ${name}: ${theoryOf(run).note}` : [],
+  );
+  const overturns = runs.some(({ result }) => result.measures.collapsed && result.experiment.collapse.stop);
+  return `${notes.join('')}${overturns ? ' A curve that ends early is that of a block which overturned.' : ''}`;
 }
 
 export const rotationOf = (run: FigureRun): Curve => curveOf(run, 'block.rotationY');
@@ -76,7 +92,7 @@ export function rockingPanels(runs: readonly FigureRun[], y: Axis): Panel[] {
     series: [
       equationSeries(scaled(own[0], theoryOf(own[0]).curve)),
       ...engineSeries(own, (run) => scaled(run, rotationOf(run))),
-    ],
+    ].map((series) => ({ ...series, case: title })),
   }));
 }
 

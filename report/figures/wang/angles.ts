@@ -2,11 +2,22 @@ import { findFact } from '../../../data/facts.js';
 import { mean, relativeError } from '../../../validation/metrics.js';
 import { mix, REFERENCE_COLOURS } from '../../colours.js';
 import { drawPanels, engineStyle, type RunSeries } from '../curves.js';
-import { byEngine, defineFigure, isSick, marked, onEngines, type FigureRun } from '../figure.js';
+import { byEngine, defineFigure, healthOf, marked, type FigureRun } from '../figure.js';
 import { amount, inWords, isRising, onEachEngine, percent } from '../findings.js';
 import { grid } from '../panels.js';
 import { tablePicture } from '../table-picture.js';
-import { angleOf, ASSUMED_NOTE, isAssumed, labelOf, OWN_SETTINGS, published, wall, WALLS } from './walls.js';
+import {
+  angleOf,
+  ASSUMED_NOTE,
+  byWall,
+  HOUSE_NOTE,
+  isAssumed,
+  labelOf,
+  OWN_SETTINGS,
+  published,
+  wallRuns,
+  WALLS,
+} from './walls.js';
 
 const SOURCES = [
   { label: 'laboratory', quantity: 'collapseAngle', colour: REFERENCE_COLOURS.laboratory },
@@ -16,6 +27,9 @@ const SOURCES = [
 
 const measured = (specimen: string): number => published(specimen, 'collapseAngle');
 const reconstructed = (runs: readonly FigureRun[]): FigureRun[] => runs.filter((run) => !isAssumed(run.case));
+
+const anglesOf = (runs: readonly FigureRun[]): (number | null)[] =>
+  byWall(runs).map((run) => (run ? angleOf(run) : null));
 
 /** Of angles in the order of `WALLS`, over the walls whose layout is known. */
 const meanError = (angles: readonly (number | null)[]): number =>
@@ -29,12 +43,15 @@ const byLength = (runs: readonly FigureRun[], direction: string): FigureRun[] =>
 
 export const angleTable = defineFigure({
   summary: 'The collapse angles of the eight walls, beside the published ones',
-  runs: onEngines(WALLS.map(wall)),
+  runs: wallRuns(WALLS),
   draw(runs) {
     const engines = byEngine(runs);
-    const columns: (Pick<RunSeries, 'label' | 'colour' | 'runs'> & { y: (number | null)[] })[] = [
+    const columns: (Pick<RunSeries, 'label' | 'colour' | 'runs'> & {
+      y: (number | null)[];
+      walls?: (FigureRun | undefined)[];
+    })[] = [
       ...SOURCES.map(({ quantity, ...style }) => ({ ...style, y: WALLS.map((name) => published(name, quantity)) })),
-      ...engines.map(([, own]) => ({ ...engineStyle(own), y: own.map(angleOf) })),
+      ...engines.map(([, own]) => ({ ...engineStyle(own), walls: byWall(own), y: anglesOf(own) })),
     ];
     const chart = drawPanels(
       [
@@ -48,9 +65,9 @@ export const angleTable = defineFigure({
     );
     const numbers = tablePicture(
       ['angle (°)', ...WALLS.map(labelOf), 'mean error'],
-      columns.map(({ label, y, runs: own }, row) => [
+      columns.map(({ label, y, walls }, row) => [
         label!,
-        ...y.map((angle, i) => marked(angle?.toFixed(2) ?? '–', ...(own ? [own[i]] : []))),
+        ...y.map((angle, i) => marked(angle?.toFixed(2) ?? '–', walls?.[i])),
         row === 0 ? '' : `${(100 * meanError(y)).toFixed(1)} %`,
       ]),
     );
@@ -59,12 +76,12 @@ export const angleTable = defineFigure({
       table: {
         header: ['wall', 'layout', 'source', 'collapseAngle (°)', 'healthy'],
         rows: WALLS.flatMap((name, i) =>
-          columns.map(({ label, y, runs: own }) => {
-            return [name, isAssumed(name) ? 'assumed' : 'reconstructed', label, y[i], own && !isSick(own[i])];
+          columns.map(({ label, y, walls }) => {
+            return [name, isAssumed(name) ? 'assumed' : 'reconstructed', label, y[i], healthOf(walls?.[i])];
           }),
         ),
       },
-      description: `The tilt at which each wall falls: in the laboratory (Restrepo-Vélez et al. 2014), in 3DEC (Bui et al. 2017), in PyBullet as published, and here. ${ASSUMED_NOTE}, and they enter neither the mean error nor the verdicts. ${OWN_SETTINGS}`,
+      description: `The tilt at which each wall falls: in the laboratory (Restrepo-Vélez et al. 2014), in 3DEC (Bui et al. 2017), in PyBullet as published, and here. ${ASSUMED_NOTE}, and they enter neither the mean error nor the verdicts. ${HOUSE_NOTE} ${OWN_SETTINGS}`,
       findings: [
         {
           claim: 'The engine gives too low an angle for every wall.',
@@ -72,7 +89,7 @@ export const angleTable = defineFigure({
           evidence: onEachEngine(runs, (all) => {
             const own = reconstructed(all);
             const low = own.filter((run) => (angleOf(run) ?? Infinity) < measured(run.case)).length;
-            const shows = `${low} of ${own.length} are, with a mean error of ${percent(meanError(all.map(angleOf)))}`;
+            const shows = `${low} of ${own.length} are, with a mean error of ${percent(meanError(anglesOf(all)))}`;
             return { holds: low === own.length, shows };
           }),
         },

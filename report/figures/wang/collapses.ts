@@ -1,9 +1,9 @@
 import { findFact } from '../../../data/facts.js';
-import { defineFigure, engineOf, isSick, marked, onEngines, type Figure } from '../figure.js';
+import { defineFigure, engineOf, isSick, marked, type Figure } from '../figure.js';
 import { amount, inWords } from '../findings.js';
 import { grid, lettered, titled } from '../panels.js';
-import { farthestIn, stillRow } from '../sequences.js';
-import { angleOf, isAssumed, published, wall } from './walls.js';
+import { farthestIn, stillGrid } from '../sequences.js';
+import { angleOf, HOUSE, HOUSE_NOTE, isAssumed, published, wallRuns } from './walls.js';
 
 const MECHANISMS: Readonly<Record<string, string>> = {
   G: 'a trapezoid in the middle of the facade goes',
@@ -14,14 +14,14 @@ const MECHANISMS: Readonly<Record<string, string>> = {
 function collapses(summary: string, specimens: readonly string[]): Figure {
   return defineFigure({
     summary,
-    runs: onEngines(specimens.map(wall)),
+    runs: wallRuns(specimens),
     draw(runs) {
       const expected = findFact('tilt-walls', specimens[0], 'mechanism')!.value;
       const pictures = runs.map((run, i) => {
         const { mechanism = 'unnamed' } = run.result.measures;
         const angles = `${amount(angleOf(run), '°', 4)} (laboratory ${amount(published(run.case, 'collapseAngle'), '°', 4)})`;
         const title = `${run.case}, ${marked(engineOf(run), run)}: mechanism ${mechanism} at ${angles}`;
-        return titled(stillRow(run, run.shots), lettered(title, i, runs.length));
+        return titled(stillGrid(run, run.shots), lettered(title, i, runs.length));
       });
       const layout = specimens.some(isAssumed)
         ? 'The layout is not published: it is assumed, from the description and the count of blocks.'
@@ -46,7 +46,7 @@ function collapses(summary: string, specimens: readonly string[]): Figure {
             ]),
           ),
         },
-        description: `From the level table to the collapse. The last frames are at the first tilt that the wall does not bear. ${layout} The original's photographs and its pictures from 3DEC are left out.`,
+        description: `From the level table to the collapse. The last frames are at the first tilt that the wall does not bear. ${layout} The original's photographs and its pictures from 3DEC are left out.${specimens.includes(HOUSE) ? ` ${HOUSE_NOTE}` : ''}`,
         findings: [
           {
             claim: `The mechanism is ${expected}, as in the laboratory: ${MECHANISMS[expected]}.`,
@@ -72,4 +72,4 @@ const OUTWARD = ['S7', 'S8', 'S10'];
 export const inward = collapses(`Walls ${inWords(INWARD)} falling inward`, INWARD);
 export const outward = collapses(`Walls ${inWords(OUTWARD)} falling outward`, OUTWARD);
 export const partitioned = collapses('The collapse of S22, a wall with a partition and openings', ['S22']);
-export const house = collapses('The collapse of S42, a house of two storeys', ['S42']);
+export const house = collapses('The collapse of S42, a house of two storeys', [HOUSE]);

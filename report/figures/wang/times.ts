@@ -1,11 +1,10 @@
 import { mix, REFERENCE_COLOURS } from '../../colours.js';
-import { formatNumber } from '../../numbers.js';
 import { drawPanels, engineStyle, type RunSeries } from '../curves.js';
-import { byEngine, defineFigure, isSick, marked, onEngines, type FigureRun } from '../figure.js';
+import { byEngine, defineFigure, healthOf, marked, type FigureRun } from '../figure.js';
 import { amount, onEachEngine } from '../findings.js';
 import { grid } from '../panels.js';
 import { tablePicture } from '../table-picture.js';
-import { ASSUMED_NOTE, labelOf, OWN_SETTINGS, published, wall, WALLS } from './walls.js';
+import { ASSUMED_NOTE, byWall, HOUSE, HOUSE_NOTE, labelOf, OWN_SETTINGS, published, wallRuns, WALLS } from './walls.js';
 
 /** What the paper calls practical, for all but the house. */
 const PRACTICAL_MINUTES = 20;
@@ -15,17 +14,21 @@ const blocksOf = ({ result }: FigureRun): number => result.freeBlocks;
 
 export const timeTable = defineFigure({
   summary: 'The computing times of the eight walls, beside the published ones',
-  runs: onEngines(WALLS.map(wall)),
+  runs: wallRuns(WALLS),
   draw(runs) {
     const engines = byEngine(runs);
-    const sources: (RunSeries & { x: number[]; y: number[] })[] = [
+    const sources: (RunSeries & { x: number[]; y: number[]; walls?: (FigureRun | undefined)[] })[] = [
       {
         label: 'PyBullet, as published',
         colour: mix(REFERENCE_COLOURS.simulation, '#000000', 0.45),
         x: WALLS.map((name) => published(name, 'blocks')),
         y: WALLS.map((name) => published(name, 'minutesPyBullet')),
       },
-      ...engines.map(([, own]) => ({ ...engineStyle(own), x: own.map(blocksOf), y: own.map(minutesOf) })),
+      ...engines.map(([, own]) => {
+        const walls = byWall(own);
+        const [x, y] = [blocksOf, minutesOf].map((measure) => walls.map((run) => (run ? measure(run) : NaN)));
+        return { ...engineStyle(own), walls, x, y };
+      }),
     ];
     const chart = drawPanels(
       [
@@ -41,10 +44,10 @@ export const timeTable = defineFigure({
       ['', ...WALLS.map(labelOf)],
       [
         ['blocks, as published', ...sources[0].x.map(String)],
-        ['blocks here', ...sources[1].x.map(String)],
-        ...sources.map(({ label, y, runs: own }) => [
+        ['blocks here', ...byWall(runs).map((run) => String(blocksOf(run!)))],
+        ...sources.map(({ label, y, walls }) => [
           `${label} (min)`,
-          ...y.map((minutes, i) => (own ? marked(minutes.toFixed(2), own[i]) : formatNumber(minutes, 5))),
+          ...y.map((minutes, i) => marked(Number.isNaN(minutes) ? '–' : minutes.toFixed(2), walls?.[i])),
         ]),
       ],
     );
@@ -53,10 +56,10 @@ export const timeTable = defineFigure({
       table: {
         header: ['wall', 'source', 'blocks', 'time (min)', 'healthy'],
         rows: WALLS.flatMap((name, i) =>
-          sources.map(({ label, x, y, runs: own }) => [name, label, x[i], y[i], own && !isSick(own[i])]),
+          sources.map(({ label, x, y, walls }) => [name, label, x[i], y[i], healthOf(walls?.[i])]),
         ),
       },
-      description: `The processor time to find each collapse angle, one run each, on the machine that made the runs. The published times are from another machine and from a steady ramp, where we search by holding the table at chosen angles, so they are no benchmark. ${ASSUMED_NOTE}. ${OWN_SETTINGS}`,
+      description: `The processor time to find each collapse angle, one run each, on the machine that made the runs. The published times are from another machine and from a steady ramp, where we search by holding the table at chosen angles, so they are no benchmark. ${ASSUMED_NOTE}. ${HOUSE_NOTE} ${OWN_SETTINGS}`,
       findings: [
         {
           claim: 'The time grows with the number of blocks.',
@@ -71,7 +74,7 @@ export const timeTable = defineFigure({
           claim: `Each wall but the house takes less than ${PRACTICAL_MINUTES} minutes.`,
           test: 'the slowest of them does.',
           evidence: onEachEngine(runs, (own) => {
-            const slowest = Math.max(...own.filter((run) => run.case !== 'S42').map(minutesOf));
+            const slowest = Math.max(...own.filter((run) => run.case !== HOUSE).map(minutesOf));
             return { holds: slowest < PRACTICAL_MINUTES, shows: amount(slowest, 'min') };
           }),
         },

@@ -1,15 +1,26 @@
 import { findFact, numbersOf } from '../../../data/facts.js';
-import type { FigureRun, RunSpec } from '../figure.js';
+import { onEngines, type FigureRun, type RunSpec } from '../figure.js';
+
+export const HOUSE = 'S42';
+/** Bullet takes five times as long over the house, which is longer than over all other walls together. */
+const HOUSE_ENGINE = 'rapier';
 
 /** Every figure asks for stills, so that the tables share the sequences' runs. */
-export const wall = (specimen: string): Omit<RunSpec, 'engine'> => ({
-  case: specimen,
-  scenario: 'tilt-wall',
-  set: { specimen },
-  stills: true,
-});
+export function wallRuns(specimens: readonly string[]): (engines: readonly string[]) => RunSpec[] {
+  const all = onEngines(
+    specimens.map((specimen) => ({ case: specimen, scenario: 'tilt-wall', set: { specimen }, stills: true })),
+  );
+  return (engines) =>
+    all(engines).filter((run) => run.case !== HOUSE || run.engine === HOUSE_ENGINE || !engines.includes(HOUSE_ENGINE));
+}
 
-export const WALLS = ['S1', 'S5', 'S6', 'S7', 'S8', 'S10', 'S22', 'S42'];
+/** One engine's runs in the order of `WALLS`, with a gap for one that was left out. */
+export const byWall = (runs: readonly FigureRun[]): (FigureRun | undefined)[] =>
+  WALLS.map((name) => runs.find((run) => run.case === name));
+
+export const HOUSE_NOTE = `To save time, ${HOUSE} runs on Rapier alone wherever Rapier is among the engines.`;
+
+export const WALLS = ['S1', 'S5', 'S6', 'S7', 'S8', 'S10', 'S22', HOUSE];
 
 export const published = (specimen: string, quantity: string): number => numbersOf('tilt-walls', specimen)(quantity);
 

@@ -73,6 +73,7 @@ const CUT_DOWN = {
   housner: { width: 1, height: 2, release: 0.2, duration: 0.4, 'solver.iterations': 10 },
   'forced-rocking': { width: 1, height: 2, duration: 0.4, 'solver.iterations': 10 },
   pena: { duration: 0.3 },
+  'brick-tower': { courses: 2, duration: 0.1 },
   'block-stack': { gap: 0.01, duration: 0.06 },
   'tilt-wall': { specimen: 'S1', facade: 2, side: 1, courses: 3, 'loading.resolution': 4 },
 };
