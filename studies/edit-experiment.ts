@@ -30,7 +30,7 @@ export function editExperiment(data: Mapping, assignment: Assignment, edits: Edi
   // A file that is typed in a shell is looked for there first, and then beside the experiment.
   const isTypedFile = /^(record|file)$/.test(path.at(-1)!) && typeof value === 'string' && existsSync(value);
   const entry = namedEntry(data, path);
-  const target = entry ? ['blocks', ...entry] : path;
+  const target = entry ? [path[0], ...entry] : path;
   return edit(data, target, isTypedFile ? { ...assignment, value: resolve(value) } : assignment, edits);
 }
 
@@ -65,12 +65,13 @@ function edit(data: Mapping, path: KeyPath, assignment: Assignment, edits: Edit[
   return assign(data, path, assignment);
 }
 
-/** The index of the entry under `blocks` that a path names, and the keys after the name, which may hold dots. */
-function namedEntry({ blocks }: Mapping, [top, ...keys]: string[]): KeyPath | undefined {
-  if (top !== 'blocks' || !Array.isArray(blocks)) return undefined;
+/** The index of the block, bond or dummy that a path names, and the keys after the name, which may hold dots. */
+function namedEntry(data: Mapping, [top, ...keys]: string[]): KeyPath | undefined {
+  const entries = data[top];
+  if (!Array.isArray(entries)) return undefined;
   for (let length = keys.length; length > 0; length--) {
     const name = keys.slice(0, length).join('.');
-    const index = blocks.findIndex((block) => block?.name !== undefined && String(block.name) === name);
+    const index = entries.findIndex((entry) => entry?.name !== undefined && String(entry.name) === name);
     if (index >= 0) return [index, ...keys.slice(length)];
   }
   return undefined;

@@ -1,6 +1,7 @@
 import { unitOfColumn } from '../formats/history-csv.js';
 import { InputError } from '../model/errors.js';
 import type { Experiment } from '../model/experiment.js';
+import type { BodyId } from '../model/scene.js';
 import { stageOf } from '../simulation/stage.js';
 
 const PLACE = 'measured.history.of';
@@ -13,11 +14,17 @@ export function trackMeasuredBlock(experiment: Experiment): Experiment {
   const block = /^(.+)\.([xyz]|rotation[XYZ])$/.exec(column)?.[1];
   if (!unitOfColumn(column) || (!block && loading && loading !== experiment.loading.kind))
     throw new InputError(`${PLACE}: this run has no column "${column}". Give one such as pier.rotationY or pier.x.`);
-  if (!block || experiment.track?.includes(block)) return experiment;
-  const { scene, find } = stageOf(experiment);
+  if (!block) return experiment;
+  const { scene, find, brittle } = stageOf(experiment);
   const { bodies, tracked } = scene;
   const id = find(block, PLACE);
-  return tracked.includes(id)
-    ? experiment
-    : { ...experiment, track: [...tracked, id].map((each) => bodies[each].name) };
+  if (bodies[id].name !== block)
+    throw new InputError(
+      `${PLACE}: "${block}" is in pieces, each with its own columns. Name one, such as ${bodies[id].name}.`,
+    );
+  if (tracked.includes(id)) return experiment;
+  // A brittle block is tracked by its own name, which gives its first piece.
+  const nameOf = (body: BodyId): string =>
+    (brittle.find(({ pieces }) => pieces[0] === body)?.whole ?? bodies[body]).name;
+  return { ...experiment, track: [...tracked, id].map(nameOf) };
 }

@@ -1,5 +1,5 @@
+import { blockName } from '../model/body.js';
 import type { Experiment } from '../model/experiment.js';
-import { InputError } from '../model/errors.js';
 import type { BodyId, Joint, Scene } from '../model/scene.js';
 import { addScaled, length, scale, toDegrees, toRadians, ZERO, type Vec3 } from '../model/vector.js';
 import { Equilibrium, type Velocity } from './equilibrium.js';
@@ -32,7 +32,16 @@ const SETTLED = 1e-5;
 const MOST_ROUNDS = 12;
 
 /** Why limit analysis does not describe an experiment, if it does not. */
-export function limitObstacle({ springs, gravity }: Experiment, { bodies }: Scene): string | undefined {
+export function limitObstacle(experiment: Experiment, { bodies, bonds }: Scene): string | undefined {
+  const { springs, gravity, blocks, dummies } = experiment;
+  const divided = blocks.findIndex(({ segments, brittle }) => segments ?? brittle);
+  if (divided >= 0) {
+    const key = blocks[divided].segments ? 'segments' : 'brittle';
+    return `blocks.${blockName(blocks[divided], divided)}.${key}: limit analysis knows no blocks that break. To take them whole, add --set 'blocks.*.${key}=null'.`;
+  }
+  if (bonds.length)
+    return 'bonds: limit analysis knows dry joints only. For the structure without its bonds, add --set bonds=null.';
+  if (dummies?.length) return 'dummies: limit analysis cannot carry them. To leave them out, add --set dummies=null.';
   const ball = bodies.find(({ shapes }) => shapes.some(({ kind }) => kind === 'sphere'));
   if (ball) return `blocks.${ball.name}: limit analysis needs flat joints, and a sphere has none. Use a box or a hull.`;
   if (springs.length) return 'springs: limit analysis knows rigid blocks and dry joints only. Remove the springs.';
@@ -41,7 +50,7 @@ export function limitObstacle({ springs, gravity }: Experiment, { bodies }: Scen
 
 /**
  * Rigid-block limit analysis with associative friction (Livesley 1978): the steepest tilt at which the blocks' weights
- * can be balanced by forces within the friction cones at the corners of the joints.
+ * can be balanced by forces within the friction cones at the corners of the joints. Ask `limitObstacle` first.
  */
 export async function solveLimit(
   experiment: Experiment,
@@ -49,8 +58,6 @@ export async function solveLimit(
   joints: readonly Joint[],
   { azimuth, sides, timeLimit }: LimitOptions,
 ): Promise<LimitSolution> {
-  const obstacle = limitObstacle(experiment, scene);
-  if (obstacle) throw new InputError(obstacle);
   const downhill: Vec3 = [Math.cos(toRadians(azimuth)), Math.sin(toRadians(azimuth)), 0];
   const equilibrium = new Equilibrium(scene, joints);
   const weight = (body: BodyId): number => scene.gravity * scene.bodies[body].mass;

@@ -1,6 +1,6 @@
 import { thicknessOf } from '../model/body.js';
 import { checkOverlaps } from '../model/build-scene.js';
-import { listSome } from '../model/errors.js';
+import { InputError, listSome } from '../model/errors.js';
 import type { Experiment } from '../model/experiment.js';
 import { findOverlaps, JOINT_TOLERANCE_SHARE } from '../model/joints.js';
 import type { MechanismPart } from '../model/result.js';
@@ -12,7 +12,7 @@ import { findMechanism } from '../simulation/mechanism.js';
 import { stageOf } from '../simulation/stage.js';
 import { findBearings } from '../theory/bearings.js';
 import type { Velocity } from '../theory/equilibrium.js';
-import { DEFAULT_SIDES, solveLimit, type LimitOptions } from '../theory/limit.js';
+import { DEFAULT_SIDES, limitObstacle, solveLimit, type LimitOptions } from '../theory/limit.js';
 
 export interface LimitChoices extends Partial<LimitOptions> {
   /** Faces no farther apart than this make a joint, m. By default 1 % of the thinner block's thickness. */
@@ -49,6 +49,8 @@ export async function analyseLimit(
   const { tolerance, timeLimit, sides = DEFAULT_SIDES } = choices;
   const azimuth = choices.azimuth ?? (loading.kind === 'tilt' ? loading.azimuth : 0);
   const stage = stageOf(experiment);
+  const obstacle = limitObstacle(experiment, stage.scene);
+  if (obstacle) throw new InputError(obstacle);
   const { bodies, ground } = stage.scene;
   if (findOverlaps(bodies, ground !== undefined).some(({ depth }) => depth > (tolerance ?? 0)))
     checkOverlaps(stage.scene);

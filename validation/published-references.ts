@@ -25,7 +25,7 @@ export function publishedReferences(experiment: Experiment, { name, parameters }
   if (!Object.hasOwn(SCENARIOS, name)) return [];
   const scenario = SCENARIOS[name];
   const own = experimentSchema.parse(scenario.build(scenario.parameters.parse(parameters)));
-  if (!isDeepStrictEqual(essenceOf(own), essenceOf(experiment))) return [];
+  if ([essenceOf, tiesOf].some((partOf) => !isDeepStrictEqual(partOf(own), partOf(experiment)))) return [];
   if (scenario === tiltWall) return wallReferences(tiltWall.parameters.parse(parameters));
   if (scenario === pena) return penaReferences(pena.parameters.parse(parameters), experiment);
   if (scenario === jointTwist) return twistReferences(jointTwist.parameters.parse(parameters), experiment);
@@ -37,6 +37,13 @@ function essenceOf({ loading }: Experiment): unknown {
   if (loading.kind === 'tilt') return ['tilt', loading.azimuth];
   return loading.kind === 'shake' ? ['shake', loading.x, loading.y, loading.z] : [loading.kind];
 }
+
+/** What was published for dry joints says nothing of the same blocks bonded. */
+const tiesOf = ({ bonds = [], springs, blocks }: Experiment): unknown => [
+  bonds,
+  springs,
+  blocks.some(({ segments, brittle }) => segments ?? brittle),
+];
 
 function cite(fact: Fact, measure: Reference['measure'], kind: ReferenceKind, value: Reference['value']): Reference {
   return { measure, value, kind, source: fact.source };

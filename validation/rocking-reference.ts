@@ -15,6 +15,7 @@ export function rockingReference(
   experiment: Experiment,
   scene: Scene,
 ): { references: Reference[]; curve: ReferenceCurve } | undefined {
+  if (scene.bonds.length > 0) return undefined;
   const rocking = findPlanarRocking(experiment, scene);
   if (!rocking) return undefined;
   const { times, rotations, impacts, maxRotation, overturned, frictionNeeded } = solveRocking(rocking.problem);

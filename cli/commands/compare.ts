@@ -15,6 +15,7 @@ import {
   rivalsAmong,
   type FullComparison,
 } from '../../validation/compare.js';
+import type { LeftOut } from '../../validation/comparison.js';
 import { EXIT, interruptSignal } from '../exit.js';
 import * as flags from '../options.js';
 import { commandLine, print, printJson, warn } from '../output.js';
@@ -72,7 +73,8 @@ async function compareEngines(experiment: string, options: CompareFlags): Promis
   const { runs, references, curveErrors, disagreements, failures } = comparison;
   const document = comparisonDocument(comparison, plan.leftOut);
   if (options.json) printJson(document);
-  else if (runs.length > 0) print(`${resultTable(runs, references, curveErrors)}\n${verdict(comparison)}`);
+  else if (runs.length > 0)
+    print(`${resultTable(runs, references, curveErrors)}\n${verdict(comparison, plan.leftOut)}`);
   runs.forEach(warnOfRun);
   for (const { label, message } of failures) warn(`${label} gave no result: ${message}`);
   if (options.json) for (const { message } of disagreements) warn(`the engines disagree. ${message}`);
@@ -89,8 +91,9 @@ async function compareEngines(experiment: string, options: CompareFlags): Promis
   if (!options.json) printPaths(out, exported);
 }
 
-function verdict({ runs, references, disagreements }: FullComparison): string {
+function verdict({ runs, references, disagreements }: FullComparison, leftOut: readonly LeftOut[]): string {
   return [
+    ...leftOut.map(({ engine, lacks }) => `There is no column for ${engine}, which lacks: ${lacks.join(', ')}.`),
     ...(references.length === 0 ? ['No reference is known. Give your own under "measured:" in the experiment.'] : []),
     ...disagreements.map(({ message }) => `The engines DISAGREE. ${message}`),
     ...(rivalsAmong(runs).length > 0 && disagreements.length === 0 ? ['The engines agree.'] : []),

@@ -26,7 +26,7 @@ export function assemble(
       faces,
     })),
   }));
-  const { fixed } = options;
+  const { fixed, segments, brittle } = options;
   const supports =
     typeof fixed === 'boolean' ? new Set(fixed ? placed : []) : fixed && select(placed, fixed, `${path}: fixed`);
   const materials = new Map(
@@ -49,6 +49,8 @@ export function assemble(
       ...(material && { material }),
       ...(isFixed && { fixed: true }),
       ...(force && !isFixed && { force }),
+      ...(segments && !isFixed && { segments }),
+      ...(brittle && !isFixed && { brittle }),
     };
   });
   return { blocks, concave, overlaps, warnings: [...drawing.warnings, ...warnings] };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { blockSchema } from '../../model/block.js';
 import { metresOrZero, name, vector } from '../../model/quantities.js';
 import { lengthFactor } from '../units.js';
 
@@ -38,6 +39,8 @@ export const geometryOptionsSchema = z.strictObject({
     .optional()
     .describe("overlaps up to this are cut away; 5 % of a block's thickness by default"),
   headGap: metresOrZero.optional().describe('open each upright joint to this width'),
+  segments: blockSchema.shape.segments.describe('divide each free block into so many bonded pieces'),
+  brittle: blockSchema.shape.brittle.describe('each free block splits when an impact passes its strength'),
 });
 
 export type GeometryOptions = z.output<typeof geometryOptionsSchema>;

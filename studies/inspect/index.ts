@@ -11,6 +11,7 @@ import { parseRecord } from '../../formats/records/read.js';
 import { isWorkbook } from '../../formats/tables/workbook.js';
 import { decodeText, readBytes } from '../../formats/text.js';
 import { buildBody, thicknessOf } from '../../model/body.js';
+import { buildScene } from '../../model/build-scene.js';
 import { InputError } from '../../model/errors.js';
 import { experimentSchema, type Experiment } from '../../model/experiment.js';
 import { JOINT_TOLERANCE_SHARE } from '../../model/joints.js';
@@ -125,8 +126,10 @@ async function inspectExperiment(path: string): Promise<Inspection> {
   const { experiment, warnings, locate } = await (await import('../resolve.js')).resolveExperiment(path);
   const { loading } = experiment;
   try {
-    const { bodies, ground, bounds } = stageOf(experiment).scene;
-    const found = inspectStructure(bodies, ground && 0, Boolean(ground));
+    const { scene, brittle, dummies } = stageOf(experiment);
+    // Dummies are no blocks, and a brittle block is still whole.
+    const { bodies, ground, bounds, bonds } = brittle.length + dummies.length > 0 ? buildScene(experiment) : scene;
+    const found = inspectStructure(bodies, ground && 0, Boolean(ground), bonds);
     const duration =
       loading.kind === 'shake' ? shakeDuration(loading) : loading.kind === 'tilt' ? undefined : loading.duration;
     const structure: BlocksSummary = {

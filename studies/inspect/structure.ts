@@ -1,18 +1,21 @@
 import { leastOverlap } from '../../formats/geometry/trim.js';
 import { rounded } from '../../formats/numbers.js';
 import { thicknessOf } from '../../model/body.js';
+import type { Bond } from '../../model/bonds/bond.js';
 import { boundsOf, grow, meetingPairs } from '../../model/bounds.js';
 import { listSome } from '../../model/errors.js';
 import { findJoints, findOverlaps, JOINT_TOLERANCE_SHARE } from '../../model/joints.js';
 import { place } from '../../model/polyhedron.js';
-import { GROUND, type Body, type BodyId, type Joint } from '../../model/scene.js';
+import { GROUND, pairKey, type Body, type BodyId, type Joint } from '../../model/scene.js';
 
 export interface StructureSummary {
   readonly blocks: number;
   readonly fixedBlocks: number;
   /** The pairs of blocks that share a face. Those with the ground are not counted. */
   readonly joints: number;
-  /** Blocks from which no chain of touching blocks leads to the ground or to a support. */
+  /** Where there are any. Those between a block's segments are counted. */
+  readonly bonds?: number;
+  /** Blocks from which no chain of touching or bonded blocks leads to the ground or to a support. */
   readonly floating: string[];
   readonly overlaps: { between: [string, string]; depth: number }[];
 }
@@ -22,20 +25,24 @@ export function inspectStructure(
   bodies: readonly Body[],
   floor: number | undefined,
   hasGround: boolean,
+  bonds: readonly Bond[] = [],
 ): { summary: StructureSummary; warnings: string[] } {
   const joints = findJoints(bodies, undefined);
   const nameOf = (id: BodyId): string => (id === GROUND ? 'ground' : bodies[id].name);
-  const overlaps = findOverlaps(bodies, hasGround).map(({ bodies: [a, b], depth }) => ({
+  const neverMeet = new Set(bonds.flatMap((bond) => (bond.contact || bond.capacity ? [] : pairKey(bond.bodies))));
+  const found = findOverlaps(bodies, hasGround).filter((overlap) => !neverMeet.has(pairKey(overlap.bodies)));
+  const overlaps = found.map(({ bodies: [a, b], depth }) => ({
     between: [nameOf(a), nameOf(b)] as [string, string],
     depth,
   }));
-  const floating = floatingBodies(bodies, joints, floor).map(nameOf);
+  const floating = floatingBodies(bodies, joints, floor, bonds).map(nameOf);
   const pairs = overlaps.map(({ between: [a, b], depth }) => `"${a}" and "${b}" by ${rounded(1000 * depth, 3)} mm`);
   return {
     summary: {
       blocks: bodies.length,
       fixedBlocks: bodies.filter(({ motion }) => motion === 'fixed').length,
       joints: new Set(joints.map((joint) => joint.bodies.join())).size,
+      ...(bonds.length > 0 && { bonds: bonds.length }),
       floating,
       overlaps,
     },
@@ -48,7 +55,12 @@ export function inspectStructure(
   };
 }
 
-function floatingBodies(bodies: readonly Body[], joints: readonly Joint[], floor: number | undefined): BodyId[] {
+function floatingBodies(
+  bodies: readonly Body[],
+  joints: readonly Joint[],
+  floor: number | undefined,
+  bonds: readonly Bond[],
+): BodyId[] {
   const shapes = bodies.flatMap((body, id) =>
     body.shapes.map(({ solid: own }) => {
       const [solid, reach] = [place(own, body.pose), JOINT_TOLERANCE_SHARE * thicknessOf(body)];
@@ -61,13 +73,21 @@ function floatingBodies(bodies: readonly Body[], joints: readonly Joint[], floor
     near[a].push(b);
     near[b].push(a);
   }
+  const firstShapes = new Map(shapes.map(({ id }, i) => [id, i] as const).reverse());
+  const grounded = new Set(bonds.flatMap((bond) => (bond.bodies.includes(GROUND) ? bond.bodies : [])));
+  for (const pair of bonds.map((bond) => bond.bodies.toSorted((a, b) => a - b)).filter(([a]) => a !== GROUND)) {
+    const [a, b] = pair.map((id) => firstShapes.get(id)!);
+    near[a].push(b);
+    near[b].push(a);
+    jointed.add(pair.join());
+  }
   const touch = (a: (typeof shapes)[number], b: (typeof shapes)[number]): boolean =>
     a.id === b.id ||
     jointed.has([a.id, b.id].sort((i, j) => i - j).join()) ||
     leastOverlap(a.solid, b.solid).depth >= -Math.min(a.reach, b.reach);
   const held = new Set(
     shapes.flatMap(({ id, bounds }, i) =>
-      bodies[id].motion !== 'free' || bounds.min[2] <= (floor ?? -Infinity) ? i : [],
+      bodies[id].motion !== 'free' || grounded.has(id) || bounds.min[2] <= (floor ?? -Infinity) ? i : [],
     ),
   );
   for (const i of held)

@@ -34,6 +34,14 @@ export const MEASURE_COLUMNS: readonly MeasureColumn[] = [
   { name: 'impacts', of: ({ impactTimes }) => impactTimes?.length },
   { name: 'fallenBlocks', of: ({ fallen }) => fallen?.length },
   plain('fallenMassShare'),
+  { name: 'brokenBonds', of: ({ brokenBonds }) => brokenBonds?.length },
+  { name: 'firstBreakTime', unit: 's', of: ({ brokenBonds }) => brokenBonds?.[0]?.time },
+  { name: 'firstBreakMode', of: ({ brokenBonds }) => brokenBonds?.[0]?.mode },
+  {
+    name: 'peakBondUse',
+    of: ({ bondForces }) => bondForces?.reduce((most, { peakUse }) => Math.max(most, peakUse), 0),
+  },
+  { name: 'fractures', of: ({ fractures }) => fractures?.length },
   plain('debrisReach', 'm'),
   plain('debrisBulkReach', 'm'),
   plain('debrisFootprint', 'm²'),
@@ -81,9 +89,12 @@ const MAIN_MEASURES: Record<Loading['kind'], string[]> = {
   push: ['peakForce', 'collapseDisplacement', 'collapsed'],
 };
 
+/** Under any loading, where the experiment has them. */
+const MAIN_EXTRAS = ['brokenBonds', 'fractures', 'debrisReach'];
+
 /** The columns of `--measure`, or else the main ones for the loading. */
 export function chooseColumns(names: readonly string[] | undefined, loading: Loading['kind']): MeasureColumn[] {
-  return (names ?? MAIN_MEASURES[loading]).map((name) => {
+  return (names ?? [...MAIN_MEASURES[loading], ...MAIN_EXTRAS]).map((name) => {
     const column = MEASURE_COLUMNS.find((each) => each.name === name);
     if (column) return column;
     const known = MEASURE_COLUMNS.map((each) => each.name);
