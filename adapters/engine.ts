@@ -7,7 +7,16 @@ import type { Vec3 } from '../model/vector.js';
 
 /** What an engine may lack. An experiment that needs a missing one is refused before the run. */
 export type Feature =
-  'mesh' | 'sphere' | 'parts' | 'lock' | 'restitution' | 'pairFriction' | 'frictionForces' | 'bonds' | 'fracture';
+  | 'mesh'
+  | 'sphere'
+  | 'parts'
+  | 'lock'
+  | 'restitution'
+  | 'pairFriction'
+  | 'frictionForces'
+  | 'bonds'
+  | 'fracture'
+  | 'dummies';
 
 /** The first three are worked out from the scene. `stock` is the engine as it comes. */
 export const ENGINE_PRESETS = ['draft', 'standard', 'fine', 'stock'] as const;
@@ -50,6 +59,8 @@ export interface World extends Disposable {
    * such bond between them is untied. The simulation gives the bonds' forces through `setForce`.
    */
   untie?(bond: number): void;
+  /** With the feature `dummies`: from now on a free body and another do not collide. */
+  passThrough?(body: BodyId, other: BodyId): void;
   /** With the feature `fracture`: takes a free body out of the world, or puts it back as a state has it. Ids stay valid. */
   readonly bodies?: { remove(body: BodyId): void; add(body: BodyId, state: Float64Array): void };
   /** Bytes that a world of the same scene and settings, in any thread, can restore. */

@@ -4,7 +4,7 @@ import { buildBody } from './body.js';
 import { InputError, suggest } from './errors.js';
 import { degrees, metres, name, vector } from './quantities.js';
 import type { Body, Scene } from './scene.js';
-import { scale, type Vec3 } from './vector.js';
+import { byAxis, scale, type Vec3 } from './vector.js';
 
 export const dummySchema = z.strictObject({
   name: name.optional().describe('dummy1, dummy2 and so on by default'),
@@ -13,6 +13,11 @@ export const dummySchema = z.strictObject({
   azimuth: degrees.default(0).describe('where it faces, or where its feet point as it lies: 0 is +x, 90 is +y'),
   height: metres.default(1.75),
   mass: z.number().positive().default(75).meta({ unit: 'kg' }),
+  strength: z
+    .number()
+    .positive()
+    .default(30_000)
+    .meta({ unit: 'N', description: 'under more it is crushed, and holds the block up no longer' }),
   material: name.optional().describe("gives it its friction; the ground's by default"),
 });
 
@@ -26,7 +31,10 @@ export interface DummyOutcome {
   /** The force that squeezes it, N, and the time of its peak, which is null if nothing ever did. */
   readonly peakLoad: number;
   readonly peakTime: number | null;
-  readonly finalLoad: number;
+  /** Null for one that was crushed: it has given way, so what lies on it is not known. */
+  readonly finalLoad: number | null;
+  readonly crushed: boolean;
+  readonly crushedBy: readonly string[];
   /** The id of the void that it lies in, or null for none. Absent where voids were not looked for. */
   readonly void?: number | null;
 }
@@ -38,8 +46,22 @@ const LIMBS: readonly Vec3[] = [
   [0.11, 0.09, 0.14],
 ];
 
-/** One rigid body for each dummy. */
-export function dummyBodies(dummies: readonly Dummy[], { materials, ground, bodies }: Scene): Body[] {
+/** The scene with one more rigid body for each dummy, on a ground that reaches under those that stand apart. */
+export function withDummies(scene: Scene, dummies: readonly Dummy[] = []): Scene {
+  const { ground } = scene;
+  const widened = ground && {
+    ...ground,
+    size: byAxis((axis) => {
+      const needed = dummies.map(
+        ({ at, height }) => 2 * (Math.abs(at[axis] - ground.pose.position[axis]) + 4 * height),
+      );
+      return Math.max(ground.size[axis], ...(axis < 2 ? needed : []));
+    }),
+  };
+  return { ...scene, ground: widened, bodies: [...scene.bodies, ...dummyBodies(dummies, scene)] };
+}
+
+function dummyBodies(dummies: readonly Dummy[], { materials, ground, bodies }: Scene): Body[] {
   const known = materials.map(({ name }) => name);
   const taken = new Set(bodies.map(({ name }) => name));
   return dummies.map((dummy, i) => {

@@ -28,6 +28,7 @@ const TYPICAL_TILT_SEARCH = 30;
 const NEEDS: Partial<Record<Feature, (experiment: Experiment) => boolean>> = {
   mesh: ({ blocks }) => blocks.some(({ mesh }) => mesh),
   sphere: ({ blocks }) => blocks.some((block) => (block.parts ?? [block]).some(({ sphere }) => sphere)),
+  dummies: ({ dummies }) => Boolean(dummies?.length),
   parts: ({ blocks, dummies }) => Boolean(dummies?.length) || blocks.some(({ parts }) => parts && parts.length > 1),
   lock: ({ blocks }) => blocks.some(({ lock }) => lock?.length),
   restitution: ({ materials }) => Object.values(materials).some(({ restitution }) => restitution),

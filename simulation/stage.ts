@@ -1,6 +1,6 @@
 import { inPieces, type BrittleBlock } from '../model/brittle.js';
 import { buildScene } from '../model/build-scene.js';
-import { dummyBodies } from '../model/dummy.js';
+import { withDummies } from '../model/dummy.js';
 import type { Experiment } from '../model/experiment.js';
 import { bodyLookup, type BodyLookup } from '../model/names.js';
 import type { SolverSettings } from '../model/result.js';
@@ -56,11 +56,10 @@ function buildStage(experiment: Experiment): Stage {
     scale.blockSize,
     Math.min(scene.bounds.max[2] - base, scale.extent, 2 * (scene.bounds.max[2] - lowest)),
   );
-  const dummies = dummyBodies(experiment.dummies ?? [], scene);
   return {
     experiment,
-    scene: { ...scene, bodies: [...scene.bodies, ...dummies] },
-    dummies: dummies.map((_, i) => scene.bodies.length + i),
+    scene: withDummies(scene, experiment.dummies),
+    dummies: (experiment.dummies ?? []).map((_, i) => scene.bodies.length + i),
     scale,
     free,
     brittle,

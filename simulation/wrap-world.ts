@@ -13,6 +13,7 @@ export function passOn(world: World): World {
     readState: (into) => world.readState(into),
     contacts: (of) => world.contacts(of),
     untie: world.untie?.bind(world),
+    passThrough: world.passThrough?.bind(world),
     bodies: world.bodies,
     save: () => world.save(),
     restore: (snapshot) => world.restore(snapshot),

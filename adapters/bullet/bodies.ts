@@ -87,6 +87,12 @@ export function putBack(
   dynamics.addRigidBody(body, FREE, FREE | HELD);
 }
 
+/** Drops the points of contact that a free body has. Bullet would keep those with a body that it no longer meets. */
+export function forgetContacts(dynamics: Types.btDiscreteDynamicsWorld, body: RigidBody): void {
+  dynamics.removeRigidBody(body);
+  dynamics.addRigidBody(body, FREE, FREE | HELD);
+}
+
 function checkBodyLayout(ammo: Ammo, body: RigidBody, id: BodyId): void {
   const offset = (field: unknown): number => wordOf(ammo, field) - wordOf(ammo, body);
   expectLayout("the place of a body's rotation", offset(body.getWorldTransform()), BODY.basis);

@@ -12,15 +12,24 @@ export function addTies(
   { bonds }: Scene,
   bodyOf: (id: BodyId) => Types.btRigidBody | undefined,
 ): (bond: number) => void {
-  const anywhere = shapes.transform(ORIGIN);
   const ties = bonds.map(({ bodies, contact }) => {
     const [a, b] = bodies.map(bodyOf);
-    if (contact || !a || !b) return undefined;
-    const tie = new ammo.btGeneric6DofConstraint(a, b, anywhere, anywhere, true);
-    // A lower limit above the upper one frees an axis. Its rotations are free already.
-    tie.setLinearLowerLimit(shapes.vector([1, 1, 1]));
-    dynamics.addConstraint(tie, true);
-    return tie;
+    return contact || !a || !b ? undefined : tie(ammo, dynamics, shapes, a, b);
   });
   return (bond) => ties[bond] && dynamics.removeConstraint(ties[bond]);
+}
+
+export function tie(
+  ammo: Ammo,
+  dynamics: Types.btDiscreteDynamicsWorld,
+  shapes: ShapeMaker,
+  a: Types.btRigidBody,
+  b: Types.btRigidBody,
+): Types.btTypedConstraint {
+  const anywhere = shapes.transform(ORIGIN);
+  const loose = new ammo.btGeneric6DofConstraint(a, b, anywhere, anywhere, true);
+  // A lower limit above the upper one frees an axis. Its rotations are free already.
+  loose.setLinearLowerLimit(shapes.vector([1, 1, 1]));
+  dynamics.addConstraint(loose, true);
+  return loose;
 }

@@ -2,7 +2,7 @@ import { GROUND, type BodyId, type Scene } from '../../model/scene.js';
 import { STATE_STRIDE } from '../../model/state.js';
 import type { Vec3 } from '../../model/vector.js';
 import type { World } from '../engine.js';
-import { addBodies, putBack } from './bodies.js';
+import { addBodies, forgetContacts, putBack } from './bodies.js';
 import { contactCallback } from './contact-callback.js';
 import { createDynamics } from './dynamics.js';
 import { withFootings } from './footings.js';
@@ -11,7 +11,7 @@ import { Heap, wordOf } from './module.js';
 import { readBody, readContacts } from './read.js';
 import type { BulletSettings } from './settings.js';
 import { ShapeMaker } from './shapes.js';
-import { addTies } from './ties.js';
+import { addTies, tie } from './ties.js';
 
 /** In staggers. */
 const FOOTING_RIM = 3;
@@ -66,6 +66,10 @@ export async function createWorld(given: Scene, settings: BulletSettings): Promi
     },
     contacts: (of) => readContacts(ammo, dynamics.getDispatcher(), settings, of),
     untie,
+    passThrough(body, other) {
+      tie(ammo, dynamics, shapes, bodies[body], bodies[other]);
+      forgetContacts(dynamics, bodies[body]);
+    },
     bodies: {
       remove: (id) => dynamics.removeRigidBody(bodies[id]),
       add: (id, state) => putBack(dynamics, shapes, bodies[id], id, state),

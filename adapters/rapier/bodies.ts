@@ -79,13 +79,17 @@ export function addBodies(rapier: Rapier, world: World, scene: Scene, settings: 
   });
   const ties = scene.bonds.map((bond) => {
     const [a, b] = bond.bodies.map((id) => (id === GROUND ? ground : world.getRigidBody(bodies[id])));
-    if (bond.contact || !a || !b) return undefined;
-    const loose = rapier.JointData.generic(toXyz(ZERO), toXyz(ZERO), toXyz(UP), NO_AXES);
-    const tie = world.createImpulseJoint(loose, a, b, false);
-    tie.setContactsEnabled(false);
-    return tie.handle;
+    return bond.contact || !a || !b ? undefined : tie(rapier, world, a, b);
   });
   return { bodies, ties, colliders, trim: stagger * staggers.reduce((most, count) => Math.max(most, count), 0) };
+}
+
+/** Keeps two bodies from colliding, by a joint that holds nothing. Returns its handle. */
+export function tie(rapier: Rapier, world: World, a: RigidBody, b: RigidBody): number {
+  const loose = rapier.JointData.generic(toXyz(ZERO), toXyz(ZERO), toXyz(UP), NO_AXES);
+  const joint = world.createImpulseJoint(loose, a, b, false);
+  joint.setContactsEnabled(false);
+  return joint.handle;
 }
 
 function describeBody(

@@ -4,7 +4,7 @@ import { ownSettings, resolveSettings, type RapierSettings } from './settings.js
 const rapier: Engine<RapierSettings> = {
   name: 'rapier',
   version: '0.21.0',
-  features: new Set(['mesh', 'sphere', 'parts', 'lock', 'restitution', 'pairFriction', 'bonds', 'fracture']),
+  features: new Set(['mesh', 'sphere', 'parts', 'lock', 'restitution', 'pairFriction', 'bonds', 'fracture', 'dummies']),
   settings: ownSettings,
   resolveSettings,
   createWorld: async (scene, settings) => (await import('./world.js')).createWorld(scene, settings),

@@ -1,7 +1,7 @@
 import type { Scene } from '../../model/scene.js';
 import { POSITION, poseIn, ROTATION, SPIN, STATE_STRIDE, vectorIn, VELOCITY } from '../../model/state.js';
 import type { World } from '../engine.js';
-import { addBodies, toXyz, toXyzw } from './bodies.js';
+import { addBodies, tie, toXyz, toXyzw } from './bodies.js';
 import { readContacts } from './contacts.js';
 import { BUILD, loadRapier } from './module.js';
 import { createEmptyWorld } from './parameters.js';
@@ -62,8 +62,11 @@ export async function createWorld(scene: Scene, settings: RapierSettings): Promi
     },
     contacts: (of) => readContacts(world, handles.colliders, settings, of),
     untie(bond) {
-      const tie = handles.ties[bond];
-      if (tie !== undefined) world.removeImpulseJoint(world.getImpulseJoint(tie), true);
+      const handle = handles.ties[bond];
+      if (handle !== undefined) world.removeImpulseJoint(world.getImpulseJoint(handle), true);
+    },
+    passThrough(body, other) {
+      tie(rapier, world, world.getRigidBody(handles.bodies[body]), world.getRigidBody(handles.bodies[other]));
     },
     bodies: {
       remove: (id) => world.getRigidBody(handles.bodies[id]).setEnabled(false),

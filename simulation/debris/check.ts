@@ -1,12 +1,12 @@
 import { debrisRequestOf } from '../../model/debris.js';
-import { InputError, suggest } from '../../model/errors.js';
+import { InputError } from '../../model/errors.js';
 import type { Stage } from '../stage.js';
-import { blockOf, siteOf } from './rubble.js';
+import { ignoredBlocks, siteOf } from './rubble.js';
 import { checkGrid } from './voids.js';
 
 /** Refuses, before the run, what could not be measured after it. */
 export function checkAftermath(stage: Stage): void {
-  const { experiment, scene, free } = stage;
+  const { experiment, free } = stage;
   const request = debrisRequestOf(experiment);
   if (!request) return;
   if (experiment.loading.kind === 'tilt') {
@@ -15,11 +15,8 @@ export function checkAftermath(stage: Stage): void {
       `${key}: a tilt ends as the collapse begins, before anything has landed. Remove ${key}, or use another loading.`,
     );
   }
-  const { ignore = [] } = request;
-  const names = new Set(scene.bodies.map(blockOf));
-  const unknown = ignore.find((name) => !names.has(name));
-  if (unknown) throw new InputError(`debris.ignore: no block is named "${unknown}". ${suggest(unknown, [...names])}`);
-  if (free.every((id) => ignore.includes(blockOf(scene.bodies[id]))))
+  const ignored = ignoredBlocks(stage);
+  if (free.every((id) => ignored.has(id)))
     throw new InputError('debris.ignore: it names every free block, so there can be no debris. Leave one out.');
   checkGrid(request, siteOf(stage));
 }

@@ -1,5 +1,6 @@
 import type { DebrisMeasures, DebrisRequest } from '../../model/debris.js';
 import type { DummyOutcome } from '../../model/dummy.js';
+import { matchBodies } from '../../model/names.js';
 import type { Pose } from '../../model/rotation.js';
 import type { BodyId } from '../../model/scene.js';
 import { poseIn, vectorIn, VELOCITY } from '../../model/state.js';
@@ -17,16 +18,17 @@ const VOIDS_LISTED = 10;
 
 export const siteOf = ({ scene }: Stage): Site => ({ bounds: scene.bounds, hasGround: scene.ground !== undefined });
 
-/** The pieces of a block `slab` are named `slab#1`, `slab#2` and so on. */
-export const blockOf = ({ name }: { name: string }): string => name.replace(/#\d+$/, '');
+export function ignoredBlocks({ scene, experiment }: Stage): Set<BodyId> {
+  const patterns = experiment.debris?.ignore;
+  return new Set(patterns && matchBodies(patterns, scene.bodies, [...scene.blocks.keys()], 'debris.ignore', 'block'));
+}
 
 /** The blocks that are neither ignored, nor on their way down past everything that could stop them. */
-function blocksLeft({ scene, dummies, base, experiment }: Stage, poseOf: (id: BodyId) => Pose): BodyId[] {
-  const ignored = new Set(experiment.debris?.ignore);
-  return scene.bodies.flatMap(({ name, motion }, id) => {
-    const isLost = motion === 'free' && poseOf(id).position[2] < base;
-    return isLost || ignored.has(blockOf({ name })) || dummies.includes(id) ? [] : id;
-  });
+function blocksLeft(stage: Stage, poseOf: (id: BodyId) => Pose): BodyId[] {
+  const { scene, base } = stage;
+  const ignored = ignoredBlocks(stage);
+  const isLost = (id: BodyId): boolean => scene.bodies[id].motion === 'free' && poseOf(id).position[2] < base;
+  return [...scene.blocks.keys()].filter((id) => !ignored.has(id) && !isLost(id));
 }
 
 /** From poses in single precision, as a recording keeps them, so that a report finds the very same voids again. */

@@ -12,7 +12,7 @@ export interface Lying {
 }
 
 /** About how many plumb lines meet a piece, summed over the pieces. It bounds the work, however far they scatter. */
-const SOUNDINGS = 400_000;
+const SOUNDINGS = 120_000;
 const MAP_CELLS = 64;
 const BULK_SHARE = 0.95;
 

@@ -112,6 +112,7 @@ export function withFracture(world: RunWorld, scene: Scene, setup: Setup): RunWo
       else world.setForce(body, force, torque);
     },
     setVelocity: (body, velocity) => world.setVelocity(carrierOf(body), velocity),
+    passThrough: (body, other) => world.passThrough!(carrierOf(body), carrierOf(other)),
     readState(into) {
       read();
       into.set(state.subarray(0, STATE_STRIDE * shownCount));
