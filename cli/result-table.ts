@@ -1,5 +1,5 @@
 import { listSome } from '../model/errors.js';
-import { debrisListings } from '../report/listings.js';
+import { bondListings, debrisListings } from '../report/listings.js';
 import { debrisNotes, filledRows } from '../report/measure-rows.js';
 import { withUnit } from '../report/numbers.js';
 import type { StudyResult } from '../studies/request.js';
@@ -7,6 +7,8 @@ import type { Reference } from '../validation/comparison.js';
 import type { CurveError } from '../validation/curve-errors.js';
 import { warn } from './output.js';
 import { formatDuration, formatNumber, formatTable } from './table.js';
+
+const MOST_BONDS = 8;
 
 interface Labelled {
   readonly label: string;
@@ -56,12 +58,9 @@ export function resultTable(
 }
 
 function listingLines({ measures }: StudyResult, prefix: string): string[] {
-  return debrisListings(measures).flatMap(({ title, columns, rows, note }) => [
-    '',
-    prefix + title,
-    formatTable(columns, rows),
-    ...(note ? [note] : []),
-  ]);
+  return [...bondListings(measures, MOST_BONDS), ...debrisListings(measures)].flatMap(
+    ({ title, columns, rows, note }) => ['', prefix + title, formatTable(columns, rows), ...(note ? [note] : [])],
+  );
 }
 
 export function warnOfRun({ label, result: { health, measures, preset, unhonoured = [] } }: Labelled): void {

@@ -38,7 +38,8 @@ const COLUMN_UNITS: [RegExp, string][] = [
   [/\.rotation[XYZ]$|^tilt$/, '°'],
   [/\.[xyz]$|^maxDisplacement$|^push\.displacement$/, 'm'],
   [/^ground\.acceleration[XYZ]$/, 'm/s²'],
-  [/^push\.force$/, 'N'],
+  [/^push\.force$|\.(normal|shear)$/, 'N'],
+  [/\.(bending|torsion)$/, 'N·m'],
   [/^energy\.(kinetic|potential|input)$/, 'J'],
 ];
 

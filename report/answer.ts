@@ -115,6 +115,8 @@ function headlineRow(runs: readonly Labelled[], references: readonly Reference[]
       firstReferenced('maxRotation', 'maxDisplacement') ??
       rowOf(experiment.debris?.road ? 'roadBlockedShare' : 'debrisReach')
     );
+  if (runs[0].result.measures.brokenBonds)
+    return firstReferenced('maxRotation', 'maxDisplacement') ?? rowOf('brokenBonds');
   const rocking = runs
     .map(({ result }) => result.measures)
     .filter(({ maxRotation }) => freeBlocks <= 3 && maxRotation > 0.1);

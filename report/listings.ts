@@ -1,3 +1,6 @@
+import type { BondBreak, BondForces } from '../model/bonds/bond.js';
+import { BREAK_MODES } from '../model/bonds/schema.js';
+import { listSome } from '../model/errors.js';
 import type { Measures } from '../model/result.js';
 import type { Vec3 } from '../model/vector.js';
 import { formatNumber } from './numbers.js';
@@ -14,10 +17,66 @@ export interface Listing {
 const figure = (value: number): number => Number(value.toPrecision(3));
 const placeText = (point: Vec3): string => point.map((x) => formatNumber(Number(x.toFixed(3)), 4)).join(', ');
 
+const counted = (title: string, shown: number, all: number): string =>
+  shown < all ? `${title}: ${shown} of ${all}` : title;
+const bondName = ({ name, between }: Pick<BondBreak, 'name' | 'between'>): string => name ?? between.join(' – ');
+
+/** Up to `most` rows each. `result.json` has them all. */
+export function bondListings({ brokenBonds = [], bondForces = [], fractures = [] }: Measures, most: number): Listing[] {
+  const splits: Listing = {
+    title: counted('Split blocks', most, fractures.length),
+    columns: ['block', 'time, s', 'stress, MPa', 'struck at, m'],
+    rows: fractures
+      .slice(0, most)
+      .map(({ block, time, stress, at }) => [block, time, figure(stress / 1e6), placeText(at)]),
+  };
+  return [breakListing(brokenBonds, most), forceListing(bondForces, most), splits].filter(
+    ({ rows }) => rows.length > 0,
+  );
+}
+
+function breakListing(breaks: readonly BondBreak[], most: number): Listing {
+  const modes = BREAK_MODES.flatMap((mode) => {
+    const count = breaks.filter((bond) => bond.mode === mode).length;
+    return count > 0 ? `${count} in ${mode}` : [];
+  });
+  return {
+    title: counted('Broken bonds', most, breaks.length),
+    columns: ['bond', 'time, s', 'mode', 'at, m'],
+    rows: breaks.slice(0, most).map((bond) => [bondName(bond), bond.time, bond.mode, placeText(bond.at)]),
+    note: [
+      ...(breaks.length > most ? [`These broke first. Of all: ${modes.join(', ')}.`] : []),
+      ...(breaks[0]?.time < 0 ? ['A time before 0 is while gravity rose: the bond cannot bear the weight.'] : []),
+    ].join(' '),
+  };
+}
+
+/** Of the largest load. Single precision leaves less than this in the directions that bear none. */
+const ROUNDING = 1e-5;
+
+function forceListing(bonds: readonly BondForces[], most: number): Listing {
+  const rank = ({ name, broken, peakUse }: BondForces): number => (name ? 4 : broken ? 0 : 2) + Math.min(1, peakUse);
+  const shown = bonds.length > most ? bonds.toSorted((a, b) => rank(b) - rank(a)).slice(0, most) : bonds;
+  const loadsOf = ({ normal, shear, bending, torsion }: BondForces): number[] => [normal, shear, bending, torsion];
+  const largest = Math.max(...shown.flatMap(loadsOf).map(Math.abs));
+  const order = bonds.length > most ? ' Named bonds come first, then the most used of the whole ones.' : '';
+  return {
+    title: counted('Bond forces', most, bonds.length),
+    columns: ['bond', 'normal, N', 'shear, N', 'bending, N·m', 'torsion, N·m', 'peak use, %', 'state'],
+    rows: shown.map((bond) => [
+      bondName(bond),
+      ...loadsOf(bond).map((load) => (Math.abs(load) < ROUNDING * largest ? 0 : Number(load.toPrecision(4)))),
+      Number((100 * bond.peakUse).toFixed(1)),
+      bond.broken ? 'broken' : 'whole',
+    ]),
+    note: `At the end of the run, or at the break. Tension is positive.${order}`,
+  };
+}
+
 export function debrisListings({ voids = [], voidCount = 0, voidCell, dummies = [] }: Measures): Listing[] {
   const listings: Listing[] = [
     {
-      title: voids.length < voidCount ? `Voids: ${voids.length} of ${voidCount}` : 'Voids',
+      title: counted('Voids', voids.length, voidCount),
       columns: ['void', 'volume, m³', 'width, m', 'person fits', 'way in', 'at, m'],
       rows: voids.map(({ id, volume, width, personFits, open, opening, personCanEnter, at }) => [
         String(id),
@@ -36,12 +95,17 @@ export function debrisListings({ voids = [], voidCount = 0, voidCell, dummies = 
         dummy.name,
         figure(dummy.peakLoad),
         dummy.peakTime === null ? '' : figure(dummy.peakTime),
-        figure(dummy.finalLoad),
+        dummy.finalLoad === null ? 'crushed' : figure(dummy.finalLoad),
         dummy.void === undefined ? '–' : String(dummy.void ?? 'none'),
         Number(dummy.moved.toFixed(3)),
         placeText(dummy.at),
       ]),
-      note: 'The load is the force that squeezes a dummy. A dummy is rigid, and props up what would crush a person.',
+      note: [
+        'The load is the force that squeezes a dummy.',
+        ...dummies.flatMap(({ name, crushedBy }) =>
+          crushedBy.length > 0 ? `${name} gave way under ${listSome(crushedBy, 3)}, so its true peak is higher.` : [],
+        ),
+      ].join(' '),
     },
   ];
   return listings.filter(({ rows }) => rows.length > 0);

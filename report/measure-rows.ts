@@ -4,10 +4,10 @@ import { formatLength, formatNumber, withUnit } from './numbers.js';
 
 type Value = number | boolean | string | null | undefined;
 
-/** A measure, or one entry of a measure that is a list. */
+/** A measure, or of a measure that is a list, one entry or their count. */
 export interface Row {
   readonly measure: keyof Measures;
-  readonly index?: number;
+  readonly index?: number | 'count';
   readonly label: string;
   readonly unit?: string;
 }
@@ -26,6 +26,8 @@ const ROWS: readonly Row[] = [
   { measure: 'fallenMassShare', label: 'Mass fallen', unit: '%' },
   { measure: 'maxRotation', label: 'Largest rotation', unit: '°' },
   { measure: 'maxDisplacement', label: 'Largest displacement', unit: 'm' },
+  { measure: 'brokenBonds', index: 'count', label: 'Bonds broken' },
+  { measure: 'fractures', index: 'count', label: 'Blocks split' },
   { measure: 'debrisReach', label: 'Reach of the debris', unit: 'm' },
   { measure: 'debrisBulkReach', label: 'Reach of 95\u00a0% of it', unit: 'm' },
   { measure: 'debrisFootprint', label: 'Ground covered', unit: 'm²' },
@@ -93,7 +95,7 @@ export function referencesFor(row: Row, references: readonly Reference[]): Refer
 }
 
 export function valueIn({ index = 0 }: Row, value: unknown): Value {
-  return (Array.isArray(value) ? value[index] : value) as Value;
+  return (Array.isArray(value) ? (index === 'count' ? value.length : value[index]) : value) as Value;
 }
 
 export function valueText({ unit }: Row, value: Value): string {

@@ -1,6 +1,7 @@
 import type { Experiment } from '../model/experiment.js';
 import type { Loading, Signal } from '../model/loading.js';
 import type { HealthCheck, Result } from '../model/result.js';
+import { stageOf } from '../simulation/stage.js';
 import { formatLength, formatNumber, withUnit } from './numbers.js';
 import { badge, codeBlock, details, engineLabel, html, table, type Content, type Html } from './page.js';
 import type { ChartedRun } from './run-charts.js';
@@ -22,12 +23,15 @@ const SETTING_UNITS: Record<string, string> = { step: 's', margin: 'm' };
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** The experiment in one line. */
-export function summaryOf({ experiment, freeBlocks }: Result): string {
-  const held = experiment.blocks.length - freeBlocks;
+export function summaryOf({ experiment, freeBlocks, measures }: Result): string {
+  const held = stageOf(experiment).scene.blocks.length - freeBlocks;
   const blocks = held
     ? `${counted(freeBlocks, 'free block')} and ${held} ${experiment.loading.kind === 'push' ? 'fixed or driven' : 'fixed'}`
     : counted(freeBlocks, 'block');
-  return `${blocks}, ${loadingText(experiment.loading)}`;
+  const bonds = measures.bondForces?.length ? `, ${counted(measures.bondForces.length, 'bond')}` : '';
+  const people = experiment.dummies?.length;
+  const dummies = people ? `, ${people} ${people === 1 ? 'dummy' : 'dummies'}` : '';
+  return `${blocks}${bonds}${dummies}, ${loadingText(experiment.loading)}`;
 }
 
 function loadingText(loading: Loading): string {

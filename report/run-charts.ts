@@ -34,6 +34,7 @@ interface Pairing {
 
 const MOST_POINTS = 1200;
 const MOST_TRACKED_BLOCKS = 4;
+const MOST_BONDS = 4;
 /** A component smaller than this share of the largest is not worth a chart. */
 const MINOR_SHARE = 0.2;
 const DASHES: Dash[] = ['solid', 'dashDot', 'dotted', 'dashed'];
@@ -81,8 +82,17 @@ function pairingsOf(runs: readonly ChartedRun[], curves: readonly ReferenceCurve
     const moves = major(suffixed(`${block}.`, 'xyz'), 1e-6);
     return result.freeBlocks <= 3 ? [...turns, ...moves] : [...moves, ...turns];
   });
+  const bonds = names.filter((name) => name.endsWith('.torsion')).map((name) => name.slice(0, -'torsion'.length));
+  const loads = bonds.slice(0, MOST_BONDS).flatMap((bond) => {
+    const forces = major([`${bond}normal`, `${bond}shear`], 0);
+    // A moment that is only rounding is far smaller than the force on an arm of 1 mm.
+    const floor = 1e-3 * largestOf(runs, forces[0] ?? '');
+    return [...forces, ...major([`${bond}bending`, `${bond}torsion`], floor)];
+  });
   const inTime = [
     ...curves.map(({ column }) => column.name),
+    ...(largestOf(runs, 'brokenBonds') > 1 ? ['brokenBonds'] : []),
+    ...loads,
     ...(result.experiment.loading.kind === 'tilt' ? [] : motions),
     ...(result.freeBlocks > 1 || motions.length === 0 ? ['maxDisplacement'] : []),
     ...major(suffixed('ground.acceleration', 'XYZ'), 0),
@@ -105,9 +115,19 @@ const QUANTITIES: Record<string, string> = {
   'push.displacement': 'Displacement',
   'push.force': 'Force',
   'energy.kinetic': 'Kinetic energy',
+  brokenBonds: 'Bonds broken',
+};
+
+const BOND_LOADS: Record<string, string> = {
+  normal: 'Normal force',
+  shear: 'Shear force',
+  bending: 'Bending moment',
+  torsion: 'Torque',
 };
 
 function describe(column: string): { quantity: string; title: string } {
+  const [, bond, load] = /^(.*)\.(normal|shear|bending|torsion)$/s.exec(column) ?? [];
+  if (load) return { quantity: BOND_LOADS[load], title: `${BOND_LOADS[load]} in ${bond}` };
   const [, owner, kind, axis] = /^(.*)\.(rotation|acceleration|)([xyz])$/is.exec(column) ?? [];
   if (!axis) return { quantity: QUANTITIES[column] ?? column, title: QUANTITIES[column] ?? column };
   const along = axis.toLowerCase();

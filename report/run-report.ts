@@ -4,7 +4,8 @@ import { answer, measuresTable } from './answer.js';
 import { findVoidField } from './debris/find-field.js';
 import { debrisSection } from './debris/markup.js';
 import { lineChart } from './line-chart.js';
-import { html, page, section, trusted } from './page.js';
+import { bondListings, listingTables } from './listings.js';
+import { engineLabel, html, page, section, trusted, type Content } from './page.js';
 import { healthTable, howToRepeat, summaryOf } from './repeat.js';
 import { replayScripts, replaySection } from './replay/markup.js';
 import { RUN_STYLE } from './replay/style.js';
@@ -25,6 +26,17 @@ export interface RunReport {
   readonly disagreements: readonly Disagreement[];
   /** As the user typed it. */
   readonly command: string;
+}
+
+const MOST_BONDS = 15;
+
+function bondSection(runs: readonly ReportedRun[]): Content {
+  const parts = runs.flatMap(({ label, result }): Content[] => {
+    const listings = bondListings(result.measures, MOST_BONDS);
+    if (listings.length === 0) return [];
+    return [runs.length > 1 && html`<h3>${engineLabel(result.engine.name, label)}</h3>`, listingTables(listings)];
+  });
+  return parts.length > 0 && section('Bonds and breaks', html`<div id="bonds">${parts}</div>`);
 }
 
 /** The text of `report.html`: one file that needs no other. */
@@ -59,6 +71,7 @@ export async function runReport({
       answer(runs, references, disagreements),
       stage && replaySection(stage, recorded),
       charts.length > 0 && section('Curves', html`<div id="curves" class="figures">${drawn}</div>`),
+      bondSection(runs),
       debrisSection(withVoids, stage),
       section('All measures', measuresTable(runs, references)),
       health && section('Health checks', health),

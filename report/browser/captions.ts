@@ -6,6 +6,7 @@ import { formatLength, formatNumber, lengthUnit } from '../numbers.js';
 import type { Replay, Track } from '../replay/decode.js';
 import type { RunChart } from '../run-charts.js';
 import {
+  BREAK_COLOURS,
   DUMMY_COLOUR,
   FIXED_COLOUR,
   materialColour,
@@ -23,7 +24,10 @@ const MOST_PARTS_NAMED = 4;
 const entry = (colour: string, text: string): Html => html`<span>${swatch(colour)}${text}</span>`;
 
 /** What the colours and the arrows mean. */
-export function keyOf({ stage, tracks }: Replay, { colouring, darkest, magnification, forces, cut }: Look): Content {
+export function keyOf(
+  { stage, tracks }: Replay,
+  { colouring, darkest, magnification, forces, breaks, cut }: Look,
+): Content {
   const ramp = html`<span class="ramp" style="background: linear-gradient(90deg, ${RAMP.join()})"></span>`;
   const colours = {
     displacement: html`<span>Displacement 0${ramp}${formatLength(darkest)}, by square root</span>`,
@@ -31,6 +35,7 @@ export function keyOf({ stage, tracks }: Replay, { colouring, darkest, magnifica
     part: entry(STANDING_COLOUR, 'in no moving part; the parts are named by their share of the mass'),
   };
   const normalOnly = tracks.filter((track) => track.forces === 'normal only').map(({ label }) => label);
+  const modes = new Set(tracks.flatMap((track) => track.breaks?.map(({ mode }) => mode) ?? []));
   const arrows =
     `An arrow half as long as the structure is its weight, ${formatNumber(stage.weight, 3)} N; longer ones are cut short.` +
     (normalOnly.length
@@ -41,6 +46,7 @@ export function keyOf({ stage, tracks }: Replay, { colouring, darkest, magnifica
     colouring !== 'material' && stage.blocks.some(({ free }) => !free) && entry(FIXED_COLOUR, 'fixed or driven'),
     stage.blocks.some(({ dummy }) => dummy) && entry(DUMMY_COLOUR, 'dummy'),
     stage.road && stage.hasGround && entry(ROAD_COLOUR, 'road'),
+    breaks && [...modes].map((mode) => entry(BREAK_COLOURS[mode], `broke in ${mode}`)),
     cut &&
       tracks.some(({ voids }) => voids) && [
         html`<span>In the last frame:</span>`,

@@ -10,6 +10,7 @@ import { DUMMY_COLOUR, ROAD_COLOUR, STANDING_COLOUR, TABLE_COLOUR } from '../sta
 import { poseOf, type Stage } from '../stage/stage.js';
 import { Arrows } from './arrows.js';
 import { Blocks } from './blocks.js';
+import { Breaks } from './breaks.js';
 import { locate, valueAt } from './clock.js';
 import { outlinedMaterial, polygonGeometry, solidGeometry } from './faces.js';
 import { poseAt, towards } from './poses.js';
@@ -22,6 +23,7 @@ export interface Look {
   readonly darkest: number;
   readonly magnification: number;
   readonly forces: boolean;
+  readonly breaks: boolean;
   /** Across an axis, at a share of the way through the blocks. */
   readonly cut?: { readonly axis: number; readonly share: number };
   readonly picked?: number;
@@ -36,6 +38,7 @@ export class Pane {
   readonly blocks: Blocks;
   private readonly table = new Group();
   private readonly arrows: Arrows;
+  private readonly breaks: Breaks | undefined;
   private readonly voids: VoidFaces | undefined;
   private readonly partOf: ReadonlyMap<number, number>;
   /** A record that drifts would carry the table out of sight, so the camera rides with it. */
@@ -52,7 +55,8 @@ export class Pane {
     this.ridesTable = track.groundDisplacements.some((moved) => length(moved) > 0.4 * extentOf(stage));
     this.table.add(this.blocks, this.arrows);
     this.voids = track.voids && new VoidFaces(track.voids.field);
-    if (this.voids) this.table.add(this.voids);
+    this.breaks = track.breaks?.length ? new Breaks(stage, track) : undefined;
+    for (const marks of [this.voids, this.breaks]) if (marks) this.table.add(marks);
     if (tableTop) {
       const slab = new Mesh(solidGeometry(tableTop), outlinedMaterial({ color: TABLE_COLOUR }));
       this.table.add(Object.assign(slab, { receiveShadow: true }));
@@ -85,6 +89,7 @@ export class Pane {
     };
     const poses = moves.map(([upright, pose]) => towards(upright, pose, look.magnification));
     this.blocks.show(poses, colourOf, section);
+    this.breaks?.show(look.breaks ? time : -Infinity, poses, section);
     // The voids are those of the last frame, as it truly lies.
     this.voids?.show(time > track.times.at(-1)! - 1e-6 && look.magnification === 1 ? section : undefined);
     this.arrows.show(look.forces ? track.contacts[share < 0.5 ? before : after] : []);

@@ -2,6 +2,7 @@ import { toRadians } from '../../model/vector.js';
 import { html } from '../html.js';
 import type { Replay } from '../replay/decode.js';
 import { darkestDisplacement } from '../stage/paint.js';
+import { brokenBy } from './breaks.js';
 import { blockCharts, blockHeading, keyOf, partsOf } from './captions.js';
 import { valueAt, type Clock } from './clock.js';
 import { byId, fill } from './dom.js';
@@ -19,7 +20,7 @@ export function startPlayer(replay: Replay, context: WebGL2RenderingContext, clo
   const view = byId('view');
   byId('player').hidden = false;
   const viewer = new Viewer(replay, view, context);
-  const [scrub, speed, colouring, magnify, section, cut, forces] = [
+  const [scrub, speed, colouring, magnify, section, cut, forces, breaks] = [
     'scrub',
     'speed',
     'colouring',
@@ -27,6 +28,7 @@ export function startPlayer(replay: Replay, context: WebGL2RenderingContext, clo
     'section',
     'cut',
     'forces',
+    'breaks',
   ].map(byId<HTMLInputElement>);
   const darkest = darkestDisplacement(
     stage,
@@ -42,6 +44,7 @@ export function startPlayer(replay: Replay, context: WebGL2RenderingContext, clo
       darkest: darkest / magnification,
       magnification,
       forces: forces.checked,
+      breaks: breaks.checked,
       cut: axis < 0 ? undefined : { axis, share: Number(cut.value) },
       picked,
     };
@@ -74,7 +77,10 @@ export function startPlayer(replay: Replay, context: WebGL2RenderingContext, clo
       const { times, tilts } = tracks[i];
       const tilt = tilts.some(Boolean) && `tilt ${valueAt(times, tilts, clock.time).toFixed(2)}°`;
       const isOver = clock.time > times.at(-1)! + 0.01;
-      instant.textContent = [tilt, isOver && `ended at ${times.at(-1)!.toFixed(2)} s`].filter(Boolean).join(' · ');
+      const broken = tracks[i].breaks && `${brokenBy(tracks[i], clock.time)} broken`;
+      instant.textContent = [tilt, broken, isOver && `ended at ${times.at(-1)!.toFixed(2)} s`]
+        .filter(Boolean)
+        .join(' · ');
     });
     viewer.show(clock.time, look);
   });

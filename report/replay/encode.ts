@@ -82,7 +82,7 @@ function withinBudget(recording: Recording, blockCount: number): Recording {
 
 function trackHeader(run: RecordedRun, recording: Recording, ids: ReadonlyMap<string, number>): TrackHeader {
   const { times, tilts, groundDisplacements, contacts } = recording;
-  const { parts = [], voids = [] } = run.measures;
+  const { parts = [], voids = [], brokenBonds } = run.measures;
   const lacksFriction = contacts?.some((list) => list.some(({ frictionForce }) => !frictionForce));
   return {
     label: run.label,
@@ -96,6 +96,12 @@ function trackHeader(run: RecordedRun, recording: Recording, ids: ReadonlyMap<st
       label: `${Math.round(100 * massShare)} % ${hinge ? 'turns' : 'slides'}`,
     })),
     forces: contacts && (lacksFriction ? 'normal only' : 'whole'),
+    breaks: brokenBonds?.map(({ time, mode, at, between }) => ({
+      time: rounded(time),
+      mode,
+      at: roundedVector(at),
+      block: ids.get(between[1]) ?? ids.get(between[0])!,
+    })),
     voids: run.voidField && { field: run.voidField, largestAt: voids[0].at },
   };
 }

@@ -1,3 +1,4 @@
+import type { BreakMode } from '../../model/bonds/schema.js';
 import type { Vec3 } from '../../model/vector.js';
 import type { VoidField } from '../debris/void-field.js';
 import type { Dash } from '../line-chart.js';
@@ -18,6 +19,8 @@ export interface TrackHeader {
   readonly parts: readonly { readonly blocks: readonly number[]; readonly label: string }[];
   /** Absent where no contacts were recorded. */
   readonly forces?: 'whole' | 'normal only';
+  /** In their order, each with the block that its mark rides on. Absent for a run without bonds. */
+  readonly breaks?: readonly { time: number; mode: BreakMode; at: Vec3; block: number }[];
   /** Of the last frame. */
   readonly voids?: { readonly field: VoidField; readonly largestAt: Vec3 };
 }

@@ -67,6 +67,9 @@ export function replaySection(stage: Stage, runs: readonly RecordedRun[]): Html 
           <label ${!runs.some(({ recording }) => recording.contacts) && 'hidden'}
             ><input id="forces" type="checkbox" autocomplete="off" /> Contact forces</label
           >
+          <label ${!runs.some(({ measures }) => measures.brokenBonds?.length) && 'hidden'}
+            ><input id="breaks" type="checkbox" autocomplete="off" checked /> Broken bonds</label
+          >
           <button id="voids" type="button" ${!runs.some(({ voidField }) => voidField) && 'hidden'}>
             Cut the largest void
           </button>

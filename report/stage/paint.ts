@@ -1,3 +1,4 @@
+import type { BreakMode } from '../../model/bonds/schema.js';
 import { mix, PALETTE, rampColour } from '../colours.js';
 import { extentOf } from './framing.js';
 import { distanceMoved, type Stage } from './stage.js';
@@ -7,6 +8,14 @@ export const FIXED_COLOUR = '#a3abb8';
 export const ROAD_COLOUR = '#c3c9d3';
 export const DUMMY_COLOUR = '#1f3fd1';
 export const STANDING_COLOUR = rampColour(0);
+
+export const BREAK_COLOURS: Record<BreakMode, string> = {
+  tension: '#0072b2',
+  compression: '#111111',
+  shear: '#009e73',
+  bending: '#56b4e9',
+  torsion: '#e83fc0',
+};
 
 const PART_COLOURS = [2, 3, 4, 5, 6, 0, 1].map((i) => mix(PALETTE[i], '#ffffff', 0.15));
 const MATERIAL_COLOURS = ['#e3c9a0', '#8fb4d1', '#c9806a', '#8cbfa5', '#c5a3c9', '#e8dd7c', '#8a8f99'];
