@@ -8,7 +8,7 @@ import type { Experiment } from './experiment.js';
 import { findJoints, findOverlaps } from './joints.js';
 import { shakeDuration, shakeMotions } from './motion.js';
 import { bodyLookup } from './names.js';
-import { NO_ROTATION, transform } from './rotation.js';
+import { composePoses, inversePose, NO_ROTATION, transform } from './rotation.js';
 import { GROUND, pairKey, type Body, type BodyId, type Ground, type Scene } from './scene.js';
 import { uprightPose } from './upright.js';
 import { length, ZERO } from './vector.js';
@@ -65,11 +65,18 @@ export function buildScene(experiment: Experiment): Scene {
   const scene = { gravity: experiment.gravity, materials, friction, ground, bodies, blocks, joints, bounds, tracked };
   const bonds = placeBonds(scene, experiment.bonds ?? []);
 
-  const seated = new Set([...joints, ...bonds].flatMap((joint) => joint.bodies));
-  const isReleased = (id: BodyId): boolean => !seated.has(id) && (free.length === 1 || blocks[id].rotate !== undefined);
-  bodies = bodies.map((body, id) =>
-    body.motion === 'free' && isReleased(id) ? { ...body, upright: uprightPose(body, blocks[id]) } : body,
+  const wholeOf = (id: BodyId): Whole | undefined => built[id]?.whole;
+  const seated = new Set(
+    [...joints, ...bonds].flatMap(({ bodies: [a, b] }) => (wholeOf(a) === wholeOf(b) ? [] : [wholeOf(a), wholeOf(b)])),
   );
+  const isAlone = free.every((id) => wholeOf(id) === wholeOf(free[0]));
+  bodies = bodies.map((body, id) => {
+    const whole = wholeOf(id)!;
+    if (body.motion !== 'free' || seated.has(whole) || !(isAlone || whole.block.rotate)) return body;
+    const upright = uprightPose(whole.body, whole.block);
+    if (body.source === undefined) return { ...body, upright };
+    return { ...body, upright: composePoses(composePoses(upright, inversePose(whole.body.pose)), body.pose) };
+  });
   return { ...scene, bodies, bonds };
 }
 
@@ -84,19 +91,25 @@ function checkCount(blocks: readonly Block[]): void {
   );
 }
 
+/** A block as the user wrote it. */
+interface Whole {
+  readonly block: Block;
+  readonly body: Body;
+}
+
 function buildPieces(
   block: Block,
   name: string,
   materials: Scene['materials'],
   lookUp: MaterialLookup,
-): { block: Block; body: Body }[] {
-  // Built whole first, so that a fault is named by the block that the user wrote.
-  const body = buildBody(block, name, materials, lookUp);
-  if (!block.segments) return [{ block, body }];
+): (Whole & { whole: Whole })[] {
+  const whole = { block, body: buildBody(block, name, materials, lookUp) };
+  if (!block.segments) return [{ ...whole, whole }];
   if (block.brittle) throw new InputError(`blocks.${name}: it has both segments and brittle. Keep one of them.`);
   return segmentsOf(block, name).map((piece) => ({
     block: piece,
     body: { ...buildBody(piece, piece.name!, materials, lookUp), source: name },
+    whole,
   }));
 }
 

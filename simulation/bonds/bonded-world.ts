@@ -38,7 +38,7 @@ interface Memory {
 export function withBonds(world: World, scene: Scene, setup: Setup): World & { readonly bonds: Bonds } {
   const { step } = setup.settings;
   const state = startingState(scene);
-  const holder = new Holder(world, scene, setup.settings, setup.scale.blockSize);
+  const holder = new Holder(world, scene, setup.settings, setup.scale);
   const ledger = new Ledger(scene, holder, state);
   const motors = scene.bonds.flatMap(({ motor }, bond) => (motor ? { bond, ...motor } : []));
   let intact = ledger.intact();

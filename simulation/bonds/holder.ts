@@ -1,12 +1,14 @@
 import type { World } from '../../adapters/engine.js';
 import type { SolverSettings } from '../../model/result.js';
+import type { SceneScale } from '../../model/scene-scale.js';
 import type { BodyId, Scene } from '../../model/scene.js';
 import { STATE_STRIDE, VELOCITY } from '../../model/state.js';
 import { ZERO, type Vec3 } from '../../model/vector.js';
+import { ContactMemory } from './contact-memory.js';
 import { DirectSolver } from './direct.js';
 import { eliminationOrder } from './elimination.js';
 import { groupsOf, type Group, type GroupSolver } from './groups.js';
-import { Linkage } from './linkage.js';
+import { HELD, Linkage } from './linkage.js';
 import { SIX, solve, BLOCK } from './six.js';
 import { SweepSolver } from './sweeps.js';
 
@@ -14,8 +16,8 @@ import { SweepSolver } from './sweeps.js';
 const BUDGET = { fixed: 20_000, perBody: 150 };
 /** A group is placed and factored again once it may have turned by this, rad, or slid by this share of a block. */
 const STALE = 1e-4;
-/** The share of a surprise from the contacts that the next step expects again. Below 1, it damps their ringing. */
-const CONTACT_MEMORY = 0.5;
+/** Of √(g × block size). */
+const REBOUND_SHARE = 0.01;
 
 interface HeldGroup extends Group {
   readonly solver: GroupSolver;
@@ -34,8 +36,7 @@ export class Holder {
   /** Six for each bond: the force and moment in its springs, on its second body and in its own frame. */
   readonly loads: Float64Array;
   gravity: Vec3 = ZERO;
-  /** Six for each body: the change of velocity that its contacts are expected to give in a step. */
-  private readonly fromContacts: Float64Array;
+  private readonly contacts: ContactMemory;
   private readonly totals: Float64Array;
   private readonly applied = new Map<BodyId, readonly number[]>();
   private readonly scratch = new Float64Array(SIX);
@@ -47,14 +48,14 @@ export class Holder {
     private readonly world: World,
     private readonly scene: Scene,
     { step, substeps }: SolverSettings,
-    private readonly blockSize: number,
+    private readonly scale: SceneScale,
   ) {
     this.step = step;
     // One substep moves a body at its final velocity, and many at the mean of its first and last.
     this.linkage = new Linkage(scene, step, step * (1 - 1 / (2 * substeps)));
     this.loads = this.linkage.held.slice();
-    this.fromContacts = this.linkage.velocities.slice();
-    this.totals = this.fromContacts.slice();
+    this.contacts = new ContactMemory(this.linkage, REBOUND_SHARE * Math.sqrt(scale.gravity * scale.blockSize));
+    this.totals = this.linkage.velocities.slice();
     this.regroup([], [...scene.bonds.keys()]);
   }
 
@@ -70,8 +71,8 @@ export class Holder {
     for (const group of this.groups) this.place(group, state);
     for (const [bond, speed] of speeds) linkage.biases[SIX * bond + 3] -= speed;
     for (const group of this.groups) {
-      for (const id of group.bodies) this.predict(id, state);
-      group.solver.solve();
+      this.solve(group, state);
+      this.stopRebound(group, state);
       for (const bond of group.bonds) linkage.spread(bond, totals);
       for (const id of group.bodies) {
         const at = SIX * id;
@@ -83,21 +84,19 @@ export class Holder {
   }
 
   afterStep(state: Float64Array): void {
-    const { fromContacts } = this;
-    const { velocities } = this.linkage;
-    for (const { bodies } of this.groups) {
-      for (const id of bodies) {
-        for (let i = 0, at = SIX * id; i < SIX; i++, at++) {
-          fromContacts[at] += CONTACT_MEMORY * (state[STATE_STRIDE * id + VELOCITY + i] - velocities[at]);
-        }
-      }
-    }
+    for (const { bodies } of this.groups) this.contacts.learn(bodies, state);
   }
 
   release(bonds: ReadonlySet<number>): void {
     const touched = this.groups.filter((group) => group.bonds.some((bond) => bonds.has(bond)));
     const kept = touched.flatMap((group) => group.bonds.filter((bond) => !bonds.has(bond)));
-    for (const bond of bonds) this.loads.fill(0, SIX * bond, SIX * bond + SIX);
+    for (const bond of bonds) {
+      const { normal, isOnFace } = this.scene.bonds[bond];
+      const pressing = normal.reduce((sum, part, i) => sum + part * this.loads[SIX * bond + i], 0);
+      const ends = [...this.linkage.ends.subarray(2 * bond, 2 * bond + 2)].filter((id) => id !== HELD);
+      if (isOnFace && pressing > 0 && !process.env.NOSEED) this.contacts.takeOver(bond, ends);
+      this.loads.fill(0, SIX * bond, SIX * bond + SIX);
+    }
     this.regroup(
       touched,
       kept.sort((a, b) => a - b),
@@ -112,12 +111,12 @@ export class Holder {
 
   restore(memory: HolderMemory, intact: readonly number[]): void {
     this.memory.forEach((own, i) => own.set(memory[i]));
-    this.grouped = new Set(this.linkage.ends.filter((id) => id >= 0));
+    this.grouped = new Set(this.linkage.ends.filter((id) => id !== HELD));
     this.regroup(this.groups, intact);
   }
 
   private get memory(): HolderMemory {
-    return [this.loads, this.fromContacts, this.linkage.impulses, this.linkage.velocities];
+    return [this.loads, this.contacts.expected, this.linkage.impulses, this.linkage.velocities];
   }
 
   private regroup(old: readonly HeldGroup[], bonds: readonly number[]): void {
@@ -152,6 +151,25 @@ export class Holder {
     group.staleness = 0;
   }
 
+  private solve({ bodies, solver }: HeldGroup, state: Float64Array): void {
+    for (const id of bodies) this.predict(id, state);
+    solver.solve();
+  }
+
+  /** What was learnt in stopping a group would throw it back. This keeps just the share that leaves it stopped. */
+  private stopRebound(group: HeldGroup, state: Float64Array): void {
+    const { contacts } = this;
+    const rebounds = contacts.rebounds(group.bodies, state);
+    if (rebounds.length === 0) return;
+    const withAll = contacts.work(rebounds, state);
+    contacts.scale(rebounds, 0);
+    this.solve(group, state);
+    const withNone = contacts.work(rebounds, state);
+    if (withNone >= 0) return;
+    contacts.scale(rebounds, withNone / (withNone - withAll));
+    this.solve(group, state);
+  }
+
   /** Sets a body's velocity to what the step would leave without the bonds, and starts its total with the other forces. */
   private predict(id: BodyId, state: Float64Array): void {
     const { scratch, step, totals } = this;
@@ -165,7 +183,7 @@ export class Holder {
     }
     solve(massFactors, BLOCK * id, scratch, 0);
     for (let i = 0; i < SIX; i++) {
-      velocities[at + i] = state[STATE_STRIDE * id + VELOCITY + i] + scratch[i] + this.fromContacts[at + i];
+      velocities[at + i] = state[STATE_STRIDE * id + VELOCITY + i] + scratch[i] + this.contacts.expected[at + i];
     }
   }
 
@@ -181,7 +199,7 @@ export class Holder {
         const gained = impulses[at] - held[at];
         loads[at] += gained / (step + damping[i]);
         if (i >= 3) continue;
-        if (gains[at] > 0) fastest = Math.max(fastest, Math.abs(gained / gains[at]) / this.blockSize);
+        if (gains[at] > 0) fastest = Math.max(fastest, Math.abs(gained / gains[at]) / this.scale.blockSize);
         else isSliding = true;
       }
       if (isSliding) fastest = Infinity;
