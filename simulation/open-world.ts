@@ -5,6 +5,7 @@ import type { Scene } from '../model/scene.js';
 import { POSITION, STATE_STRIDE, vectorIn } from '../model/state.js';
 import { add, byAxis, length, subtract, type Vec3 } from '../model/vector.js';
 import { withBonds, type Bonds } from './bonds/bonded-world.js';
+import { tiesOfNearPairs } from './bonds/near-pairs.js';
 import { withFracture, withWholes } from './fracture/brittle-world.js';
 import type { Setup } from './stage.js';
 import { passOn } from './wrap-world.js';
@@ -17,8 +18,9 @@ export interface RunWorld extends World {
 
 export async function openWorld(engine: Engine, setup: Setup): Promise<RunWorld> {
   const scene = withWholes(setup);
-  const plain = await nearOrigin(engine, scene, setup);
-  const bonded = scene.bonds.length > 0 ? withBonds(plain, scene, setup) : plain;
+  const ties = tiesOfNearPairs(scene);
+  const plain = await nearOrigin(engine, { ...scene, bonds: [...scene.bonds, ...ties] }, setup);
+  const bonded = scene.bonds.length > 0 ? withBonds(plain, scene, ties, setup) : plain;
   return setup.brittle.length > 0 ? withFracture(bonded, scene, setup) : bonded;
 }
 

@@ -1,4 +1,5 @@
 import type { World } from '../../adapters/engine.js';
+import type { Bond } from '../../model/bonds/bond.js';
 import type { Measures } from '../../model/result.js';
 import type { BodyId, Scene } from '../../model/scene.js';
 import { startingState, STATE_STRIDE, VELOCITY } from '../../model/state.js';
@@ -8,6 +9,7 @@ import { passOn, saveWith, restoreWith } from '../wrap-world.js';
 import type { Resultants } from './breaking.js';
 import { Holder, type HolderMemory } from './holder.js';
 import { Ledger, type LedgerMemory } from './ledger.js';
+import { closelyBonded } from './near-pairs.js';
 import { SIX } from './six.js';
 
 /** What a run can ask of its bonds. */
@@ -29,13 +31,19 @@ export interface Bonds {
 interface Memory {
   readonly steps: number;
   readonly motorWork: number;
+  readonly tied: number[];
   readonly energy: number;
   readonly holder: HolderMemory;
   readonly ledger: LedgerMemory;
 }
 
-/** A world in which the scene's bonds hold, and break. */
-export function withBonds(world: World, scene: Scene, setup: Setup): World & { readonly bonds: Bonds } {
+/** A world in which the scene's bonds hold, and break. The engine has `ties` as further bonds, after the scene's. */
+export function withBonds(
+  world: World,
+  scene: Scene,
+  ties: readonly Bond[],
+  setup: Setup,
+): World & { readonly bonds: Bonds } {
   const { step } = setup.settings;
   const state = startingState(scene);
   const holder = new Holder(world, scene, setup.settings, setup.scale);
@@ -44,6 +52,7 @@ export function withBonds(world: World, scene: Scene, setup: Setup): World & { r
   let intact = ledger.intact();
   let steps = -settleSteps(setup);
   let motorWork = 0;
+  let tied = [...ties.keys()];
 
   function release(bonds: readonly number[]): void {
     if (bonds.length === 0) return;
@@ -53,6 +62,11 @@ export function withBonds(world: World, scene: Scene, setup: Setup): World & { r
     }
     holder.release(new Set(bonds));
     intact = ledger.intact();
+    if (tied.length === 0) return;
+    const isClose = closelyBonded(scene, intact);
+    const loose = new Set(tied.filter((tie) => !isClose(ties[tie].bodies)));
+    for (const tie of loose) world.untie!(scene.bonds.length + tie);
+    tied = tied.filter((tie) => !loose.has(tie));
   }
 
   function motorSpeeds(time: number): Map<number, number> {
@@ -87,12 +101,12 @@ export function withBonds(world: World, scene: Scene, setup: Setup): World & { r
       },
     },
     save() {
-      const memory = { steps, motorWork, energy: ledger.energy, holder: holder.save(), ledger: ledger.memory };
+      const memory = { steps, motorWork, tied, energy: ledger.energy, holder: holder.save(), ledger: ledger.memory };
       return saveWith<Memory>(world, memory);
     },
     restore(snapshot) {
       const memory = restoreWith<Memory>(world, snapshot);
-      ({ steps, motorWork, energy: ledger.energy, ledger: ledger.memory } = memory);
+      ({ steps, motorWork, tied, energy: ledger.energy, ledger: ledger.memory } = memory);
       intact = ledger.intact();
       holder.restore(memory.holder, intact);
       world.readState(state);

@@ -72,7 +72,8 @@ export class ContactMemory {
 
   /** Expects a share of what was first expected. */
   scale(rebounds: readonly Rebound[], share: number): void {
-    for (const { id, expected } of rebounds) expected.forEach((part, i) => (this.expected[SIX * id + i] = share * part));
+    for (const { id, expected } of rebounds)
+      expected.forEach((part, i) => (this.expected[SIX * id + i] = share * part));
   }
 
   private workOn(id: BodyId, change: Float64Array, from: number, state: Float64Array): number {

@@ -94,7 +94,7 @@ export class Holder {
       const { normal, isOnFace } = this.scene.bonds[bond];
       const pressing = normal.reduce((sum, part, i) => sum + part * this.loads[SIX * bond + i], 0);
       const ends = [...this.linkage.ends.subarray(2 * bond, 2 * bond + 2)].filter((id) => id !== HELD);
-      if (isOnFace && pressing > 0 && !process.env.NOSEED) this.contacts.takeOver(bond, ends);
+      if (isOnFace && pressing > 0) this.contacts.takeOver(bond, ends);
       this.loads.fill(0, SIX * bond, SIX * bond + SIX);
     }
     this.regroup(

@@ -1,0 +1,42 @@
+import { thicknessOf } from '../../model/body.js';
+import type { Bond } from '../../model/bonds/bond.js';
+import { boundsOf, grow, meetingPairs } from '../../model/bounds.js';
+import { JOINT_TOLERANCE_SHARE } from '../../model/joints.js';
+import { transform } from '../../model/rotation.js';
+import { GROUND, pairKey, type BodyId, type Scene } from '../../model/scene.js';
+
+// Blocks that meet only at an edge or a corner get no bond. Where bonds round that edge hold them in place, a contact
+// between them is false, and can prise the bonds open. So they are tied, for as long as such bonds hold.
+
+/** Across a corner of a grid. */
+const MOST_BONDS_BETWEEN = 3;
+
+/** Tells whether a few of some bonds, all on faces, lead from one body to another. */
+export function closelyBonded({ bodies, bonds }: Scene, among: Iterable<number>): (pair: Bond['bodies']) => boolean {
+  const neighbours = bodies.map((): BodyId[] => []);
+  for (const bond of among) {
+    const [a, b] = bonds[bond].bodies;
+    if (!bonds[bond].isOnFace || a === GROUND) continue;
+    neighbours[a].push(b);
+    neighbours[b].push(a);
+  }
+  const leads = (from: BodyId, to: BodyId, left: number): boolean =>
+    neighbours[from].includes(to) || (left > 1 && neighbours[from].some((next) => leads(next, to, left - 1)));
+  return ([a, b]) => leads(a, b, MOST_BONDS_BETWEEN);
+}
+
+/** Bonds that hold nothing, for the engine alone. */
+export function tiesOfNearPairs(scene: Scene): Bond[] {
+  const model = scene.bonds.find(({ isOnFace }) => isOnFace);
+  if (!model) return [];
+  const joined = new Set([...scene.joints, ...scene.bonds].map(({ bodies }) => pairKey(bodies)));
+  const isClose = closelyBonded(scene, scene.bonds.keys());
+  const boxes = scene.bodies.map((body) => {
+    const corners = body.shapes.flatMap(({ solid }) => solid.vertices.map((vertex) => transform(body.pose, vertex)));
+    return grow(boundsOf(corners), JOINT_TOLERANCE_SHARE * thicknessOf(body));
+  });
+  const stiffness = model.stiffness.map(() => 0);
+  return meetingPairs(boxes)
+    .filter((pair) => !joined.has(pairKey(pair)) && isClose(pair))
+    .map((bodies) => ({ ...model, bodies, stiffness, capacity: undefined }));
+}
