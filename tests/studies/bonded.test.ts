@@ -26,8 +26,8 @@ it('inspects a block that hangs from a bond as held', async () => {
 
 it.each([
   [{ bonds: [{ touching: 'all' }] }, 'bonds=null'],
-  [{ 'blocks.*.segments': 2 }, 'segments=null'],
-  [{ 'blocks.*.brittle': { strength: 1e6 } }, 'brittle=null'],
+  [{ 'blocks.5.segments': 2 }, 'segments=null'],
+  [{ 'blocks.5.brittle': { strength: 1e6 } }, 'brittle=null'],
 ])('refuses limit analysis, and shows no answer for dry joints, with %j', async (set, remedy) => {
   const { experiment, scenario } = await resolveExperiment('arch', set);
   await expect(analyseLimit(experiment)).rejects.toThrow(remedy);
