@@ -46,6 +46,7 @@ async function createWorld(scene, settings) {
   const firstDof = (id) => model.body_dofadr[model.body_weldid[indices[id]]];
   const saved = () => [data.qpos, data.qvel, data.qacc_warmstart];
 
+  // Damping is in proportion to the mass or the inertia along each degree of freedom.
   for (const id of moving) {
     const dof = firstDof(id);
     for (let i = dof; i < dof + model.body_dofnum[model.dof_bodyid[dof]]; i++)
@@ -57,10 +58,7 @@ async function createWorld(scene, settings) {
     step() {
       for (let i = 0; i < settings.substeps; i++) mujoco.mj_step(model, data);
     },
-    setGravity(gravity) {
-      const { opt } = model;
-      opt.gravity.set(gravity);
-    },
+    setGravity: (gravity) => model.opt.gravity.set(gravity),
     setForce: (id, force, torque) => data.xfrc_applied.set([...force, ...torque], 6 * indices[id]),
     setVelocity(id, velocity) {
       const { lock } = scene.bodies[id];
@@ -132,9 +130,9 @@ function modelXml(scene, { step, substeps, iterations, erp, mujoco: own }) {
   const { materials, friction, ground, bodies } = scene;
   const [meshes, geoms] = [[], []];
 
-  function geomXml(shape, motion) {
+  function geomXml(shape, motion, id) {
     const name = `geom${geoms.length}`;
-    geoms.push({ name, material: shape.material, motion, shapes: shape.siblings });
+    geoms.push({ name, material: shape.material, motion, id });
     // Two geoms meet if the type of one is in the affinity of the other, so all but the free ones keep apart.
     const shared = `name="${name}" friction="${materials[shape.material].friction}" contype="${Number(motion === 'free')}"`;
     if (shape.kind === 'plane') return `<geom ${shared} type="plane" size="0 0 1"/>`;
@@ -151,7 +149,7 @@ function modelXml(scene, { step, substeps, iterations, erp, mujoco: own }) {
     const isDriven = motion === 'driven';
     const start = `<body name="body${id}" quat="${wxyz(pose.rotation)}" gravcomp="${Number(isDriven)}"`;
     const inside = `<inertial pos="0 0 0" mass="${isDriven ? drivenMass(scene) : mass}" diaginertia="${words(inertia)}"/>
-      ${shapes.map((shape) => geomXml({ ...shape, siblings: shapes }, motion)).join('')}`;
+      ${shapes.map((shape) => geomXml(shape, motion, id)).join('')}`;
     const at = `pos="${words(pose.position)}"`;
     if (motion === 'fixed') return `${start} ${at}>${inside}</body>`;
     if (!isDriven && lock.length === 0) return `${start} ${at}><freejoint/>${inside}</body>`;
@@ -165,12 +163,12 @@ function modelXml(scene, { step, substeps, iterations, erp, mujoco: own }) {
     return `<body ${at}>${[...joints('slide'), ...turns].join('')}${start}>${inside}</body></body>`;
   }
 
-  const world = [ground ? geomXml({ kind: 'plane', ...ground }, 'fixed') : '', ...bodies.map(bodyXml)];
+  const world = [ground ? geomXml({ kind: 'plane', ...ground }, 'fixed', GROUND) : '', ...bodies.map(bodyXml)];
   const pairs = geoms.flatMap((a, i) =>
     geoms.slice(i + 1).flatMap((b) => {
       const value = friction[a.material][b.material];
       const isNamed = value !== Math.min(materials[a.material].friction, materials[b.material].friction);
-      const canMeet = a.shapes !== b.shapes && (a.motion === 'free' || b.motion === 'free');
+      const canMeet = a.id !== b.id && (a.motion === 'free' || b.motion === 'free');
       return isNamed && canMeet ? `<pair geom1="${a.name}" geom2="${b.name}" friction="${value} ${value}"/>` : [];
     }),
   );
