@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { prepareFolder } from '../formats/write-file.js';
 import { suggest } from '../model/errors.js';
 import { benchAccuracy } from './accuracy.js';
+import { benchBonds } from './bonds.js';
 import { benchRocking } from './rocking.js';
 import { benchLength, benchOverhead, benchSizes } from './steps.js';
 import { benchHouse, benchPresets, benchWalls } from './walls.js';
@@ -17,6 +18,7 @@ const SECTIONS: Record<string, (folder: string) => string | Promise<string>> = {
   sizes: benchSizes,
   overhead: benchOverhead,
   length: benchLength,
+  bonds: benchBonds,
   accuracy: benchAccuracy,
 };
 

@@ -32,13 +32,15 @@ const LEAF_SIZE = 12;
 
 /** Every pair of boxes that meet, as indices, the lower first and in ascending order. */
 export function meetingPairs(boxes: readonly Bounds[]): [number, number][] {
-  const pairs: [number, number][] = [];
+  // Each pair is one number, since numbers sort far faster than arrays.
+  const pairs: number[] = [];
   const test = (a: number, b: number): void => {
-    if (meet(boxes[a], boxes[b])) pairs.push(a < b ? [a, b] : [b, a]);
+    if (meet(boxes[a], boxes[b])) pairs.push(Math.min(a, b) * boxes.length + Math.max(a, b));
   };
-  const hull = (group: number[]): Bounds => boundsOf(group.flatMap((i) => [boxes[i].min, boxes[i].max]));
+  const corners = (group: number[], side: keyof Bounds): Bounds => boundsOf(group.map((i) => boxes[i][side]));
+  const hull = (group: number[]): Bounds => ({ min: corners(group, 'min').min, max: corners(group, 'max').max });
   const halve = (group: number[]): [number[], number[]] => {
-    const spread = sizeOf(boundsOf(group.map((i) => boxes[i].min)));
+    const spread = sizeOf(corners(group, 'min'));
     const axis = spread.indexOf(Math.max(...spread));
     const sorted = group.toSorted((a, b) => boxes[a].min[axis] - boxes[b].min[axis]);
     return [sorted.slice(0, sorted.length >> 1), sorted.slice(sorted.length >> 1)];
@@ -52,11 +54,14 @@ export function meetingPairs(boxes: readonly Bounds[]): [number, number][] {
     else for (const half of halve(many)) across(few, half);
   };
   const within = (group: number[]): void => {
-    if (group.length <= LEAF_SIZE) return group.forEach((a, i) => group.slice(i + 1).forEach((b) => test(a, b)));
+    if (group.length <= LEAF_SIZE) {
+      for (let i = 0; i < group.length; i++) for (let j = 0; j < i; j++) test(group[i], group[j]);
+      return;
+    }
     const halves = halve(group);
     halves.forEach(within);
     across(...halves);
   };
   within(boxes.map((_, i) => i));
-  return pairs.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+  return Array.from(Float64Array.from(pairs).sort(), (pair) => [Math.floor(pair / boxes.length), pair % boxes.length]);
 }

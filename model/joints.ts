@@ -1,7 +1,7 @@
 import { thicknessOf } from './body.js';
-import { boundsOf, grow, meetingPairs } from './bounds.js';
+import { boundsOf, grow, meetingPairs, type Bounds } from './bounds.js';
 import { areaVector, clipByPolygon } from './polygon.js';
-import { cornersOf, overlapDepth, place, type Polyhedron } from './polyhedron.js';
+import { cornersOf, overlapDepth, place, type Face, type Polyhedron } from './polyhedron.js';
 import { GROUND, type Body, type BodyId, type Ground, type Joint, type Shape } from './scene.js';
 import { dot, length, mean, scale, subtract, UP, type Vec3 } from './vector.js';
 
@@ -15,6 +15,7 @@ interface PlacedShape {
   readonly shape: Shape;
   /** In the ground's frame. */
   readonly solid: Polyhedron;
+  readonly bounds: Bounds;
   readonly thickness: number;
 }
 
@@ -25,14 +26,14 @@ export interface Overlap {
 }
 
 function placeShapes(bodies: readonly Body[]): PlacedShape[] {
-  return bodies.flatMap((body, id) =>
-    body.shapes.map((shape) => ({
-      body: id,
-      shape,
-      solid: place(shape.solid, body.pose),
-      thickness: thicknessOf(body),
-    })),
-  );
+  const placed: PlacedShape[] = [];
+  bodies.forEach((body, id) => {
+    for (const shape of body.shapes) {
+      const solid = place(shape.solid, body.pose);
+      placed.push({ body: id, shape, solid, bounds: boundsOf(solid.vertices), thickness: thicknessOf(body) });
+    }
+  });
+  return placed;
 }
 
 /** The pairs of shapes that are near each other, on different bodies of which at least one can move. */
@@ -41,8 +42,8 @@ function nearPairs(
   shapes: PlacedShape[],
   reach: (shape: PlacedShape) => number,
 ): PlacedShape[][] {
-  return meetingPairs(shapes.map((shape) => grow(boundsOf(shape.solid.vertices), reach(shape))))
-    .map((pair) => pair.map((i) => shapes[i]))
+  return meetingPairs(shapes.map((shape) => grow(shape.bounds, reach(shape))))
+    .map((pair) => [shapes[pair[0]], shapes[pair[1]]])
     .filter(([a, b]) => a.body !== b.body && (bodies[a.body].motion === 'free' || bodies[b.body].motion === 'free'));
 }
 
@@ -50,13 +51,13 @@ function nearPairs(
 export function findJoints(bodies: readonly Body[], ground: Ground | undefined, tolerance?: number): Joint[] {
   const reach = (shape: PlacedShape): number => tolerance ?? JOINT_TOLERANCE_SHARE * shape.thickness;
   const shapes = placeShapes(bodies).filter(({ shape }) => shape.kind !== 'sphere');
-  const onGround = shapes.flatMap((shape) =>
-    ground && bodies[shape.body].motion === 'free' ? groundJoints(shape, ground, reach(shape)) : [],
-  );
-  const between = nearPairs(bodies, shapes, reach).flatMap(([a, b]) =>
-    jointsBetween(a, b, Math.min(reach(a), reach(b))),
-  );
-  return [...onGround, ...between];
+  const joints = shapes
+    .filter((shape) => bodies[shape.body].motion === 'free' && shape.bounds.min[2] <= reach(shape))
+    .flatMap((shape) => (ground ? groundJoints(shape, ground, reach(shape)) : []));
+  for (const pair of nearPairs(bodies, shapes, reach)) {
+    addJointsBetween(pair[0], pair[1], Math.min(reach(pair[0]), reach(pair[1])), joints);
+  }
+  return joints;
 }
 
 function groundJoints({ body, shape, solid }: PlacedShape, ground: Ground, tolerance: number): Joint[] {
@@ -69,19 +70,38 @@ function groundJoints({ body, shape, solid }: PlacedShape, ground: Ground, toler
   });
 }
 
-function jointsBetween(a: PlacedShape, b: PlacedShape, tolerance: number): Joint[] {
-  const joints: Joint[] = [];
+/** Whether two boxes overlap by more than a width along two axes at least. */
+function shareMoreThanAnEdge(a: Bounds, b: Bounds, width: number): boolean {
+  let axes = 0;
+  for (let i = 0; i < 3; i++) if (Math.min(a.max[i], b.max[i]) - Math.max(a.min[i], b.min[i]) > width) axes++;
+  return axes >= 2;
+}
+
+/** Whether a face of a solid lies wholly on one side of a plane, and farther from it than a tolerance. */
+function isClearOf(plane: Face, { vertices }: Polyhedron, { corners }: Face, tolerance: number): boolean {
+  let lowest = Infinity;
+  let highest = -Infinity;
+  for (const corner of corners) {
+    const height = dot(plane.normal, vertices[corner]) - plane.offset;
+    lowest = Math.min(lowest, height);
+    highest = Math.max(highest, height);
+  }
+  return lowest > tolerance || highest < -tolerance;
+}
+
+function addJointsBetween(a: PlacedShape, b: PlacedShape, tolerance: number, joints: Joint[]): void {
   // Blocks that meet along an edge share a sliver of rounding error, which is no joint.
   const sliver = 1e-3 * Math.min(a.thickness, b.thickness);
+  if (!shareMoreThanAnEdge(a.bounds, b.bounds, sliver / 2)) return;
   for (const face of a.solid.faces) {
     for (const other of b.solid.faces) {
-      if (dot(face.normal, other.normal) > OPPOSED) continue;
+      if (dot(face.normal, other.normal) > OPPOSED || isClearOf(face, b.solid, other, tolerance)) continue;
       const height = (point: Vec3): number => dot(face.normal, point) - face.offset;
       const opposite = cornersOf(b.solid, other).reverse();
-      if (opposite.every((p) => height(p) > tolerance) || opposite.every((p) => height(p) < -tolerance)) continue;
       const shared = clipByPolygon(opposite, cornersOf(a.solid, face), face.normal);
       const area = length(areaVector(shared));
-      if (area <= sliver * Math.max(0, ...shared.map((corner) => length(subtract(corner, shared[0]))))) continue;
+      const width = shared.reduce((most, corner) => Math.max(most, length(subtract(corner, shared[0]))), 0);
+      if (area <= sliver * width) continue;
       if (shared.some((corner) => Math.abs(height(corner)) > tolerance)) continue;
       const corners = shared
         .filter((corner, i) => length(subtract(corner, shared.at(i - 1)!)) > 1e-3 * sliver)
@@ -97,7 +117,6 @@ function jointsBetween(a: PlacedShape, b: PlacedShape, tolerance: number): Joint
       });
     }
   }
-  return joints;
 }
 
 /** The free bodies that start inside another, or the ground, by more than `share` of the thinner one. Deepest first. */
@@ -108,8 +127,8 @@ export function findOverlaps(bodies: readonly Body[], hasGround: boolean, share 
     const key = `${first} ${second}`;
     if (depth > (found.get(key)?.depth ?? 0)) found.set(key, { bodies: [first, second], depth });
   };
-  for (const { body, solid, thickness } of hasGround ? shapes : []) {
-    const depth = -boundsOf(solid.vertices).min[2];
+  for (const { body, bounds, thickness } of hasGround ? shapes : []) {
+    const depth = -bounds.min[2];
     if (bodies[body].motion === 'free' && depth > share * thickness) note(GROUND, body, depth);
   }
   for (const [a, b] of nearPairs(bodies, shapes, () => 0)) {

@@ -12,12 +12,14 @@ export function areaVector(corners: readonly Vec3[]): Vec3 {
 /** The part of a convex polygon where normal · point ≤ offset. */
 export function clipByPlane(corners: readonly Vec3[], normal: Vec3, offset: number): Vec3[] {
   const kept: Vec3[] = [];
-  corners.forEach((from, i) => {
+  for (let i = 0; i < corners.length; i++) {
+    const from = corners[i];
     const to = corners[(i + 1) % corners.length];
-    const [fromHeight, toHeight] = [dot(normal, from) - offset, dot(normal, to) - offset];
+    const fromHeight = dot(normal, from) - offset;
+    const toHeight = dot(normal, to) - offset;
     if (fromHeight <= 0) kept.push(from);
     if (fromHeight * toHeight < 0) kept.push(addScaled(from, subtract(to, from), fromHeight / (fromHeight - toHeight)));
-  });
+  }
   return kept;
 }
 
@@ -25,6 +27,7 @@ export function clipByPlane(corners: readonly Vec3[], normal: Vec3, offset: numb
 export function clipByPolygon(corners: readonly Vec3[], window: readonly Vec3[], normal: Vec3): readonly Vec3[] {
   return window.reduce((kept, from, i) => {
     const outward = cross(subtract(window[(i + 1) % window.length], from), normal);
-    return clipByPlane(kept, outward, dot(outward, from));
+    const offset = dot(outward, from);
+    return kept.every((corner) => dot(outward, corner) <= offset) ? kept : clipByPlane(kept, outward, offset);
   }, corners);
 }

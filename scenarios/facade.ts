@@ -10,8 +10,8 @@ const [PIERS, PIER, OPENING] = [4, 4, 4];
 /** A storey's courses, of which the lowest flank its openings. */
 const [COURSES, OPEN_COURSES] = [7, 4];
 const WIDTH = PIERS * PIER + (PIERS - 1) * OPENING;
-/** The bars push on the top course of the ground floor, over each pier. */
-const BAR = [1, 0.3, 0.3] as const;
+/** Each bar pushes on the whole top course of a pier on the ground floor. A narrow one would punch a block out. */
+const BAR = [0.5, PIER * HALF_BLOCK - 0.1, 0.2] as const;
 const ROAD = { from: 3, width: 8 };
 
 export const facade = defineScenario({
@@ -19,9 +19,9 @@ export const facade = defineScenario({
   parameters: z.strictObject({
     storeys: z.int().min(1).max(10).default(5),
     thickness: metres.default(0.6),
-    velocity: z.number().positive().default(0.01).meta({ unit: 'm/s', description: "the bars' final speed, along x" }),
-    rise: secondsOrZero.default(12).describe('the time in which they reach it'),
-    duration: seconds.default(21),
+    velocity: z.number().positive().default(0.005).meta({ unit: 'm/s', description: "the bars' final speed, along x" }),
+    rise: secondsOrZero.default(14).describe('the time in which they reach it'),
+    duration: seconds.default(23),
   }),
   build({ storeys, thickness, velocity, rise, duration }) {
     const yOf = (halfBlocks: number): number => (halfBlocks - WIDTH / 2) * HALF_BLOCK;
@@ -34,7 +34,7 @@ export const facade = defineScenario({
     );
     const bars = Array.from({ length: PIERS }, (_, i) => {
       const y = yOf(i * (PIER + OPENING) + PIER / 2);
-      const foot = [-(thickness + BAR[0]) / 2, y, (COURSES - 0.5) * COURSE - BAR[2] / 2] as const;
+      const foot = [-(thickness + BAR[0]) / 2, y, (OPEN_COURSES - 0.5) * COURSE - BAR[2] / 2] as const;
       return { ...standingBlock(`bar${i + 1}`, BAR, foot), material: 'smooth' };
     });
     const top = wall.at(-1)!;
