@@ -58,6 +58,7 @@ export function structureRows(structure: BlocksSummary): string[][] {
       .join(' × ')} m`,
     Heights: `from z = ${formatNumber(Math.abs(min[2]) < 1e-9 ? 0 : min[2])} to ${formatNumber(max[2])} m`,
     'Joints between blocks': String(joints),
+    Bonds: structure.bonds && String(structure.bonds),
     'Concave blocks': concave && String(concave.length),
     'Floating blocks': String(floating.length),
     'Overlapping pairs': String(overlaps.length),

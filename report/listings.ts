@@ -11,7 +11,7 @@ export interface Listing {
   readonly title: string;
   readonly columns: readonly string[];
   readonly rows: readonly (readonly (string | number)[])[];
-  readonly note?: string;
+  readonly notes?: readonly string[];
 }
 
 const figure = (value: number): number => Number(value.toPrecision(3));
@@ -44,10 +44,10 @@ function breakListing(breaks: readonly BondBreak[], most: number): Listing {
     title: counted('Broken bonds', most, breaks.length),
     columns: ['bond', 'time, s', 'mode', 'at, m'],
     rows: breaks.slice(0, most).map((bond) => [bondName(bond), bond.time, bond.mode, placeText(bond.at)]),
-    note: [
+    notes: [
       ...(breaks.length > most ? [`These broke first. Of all: ${modes.join(', ')}.`] : []),
       ...(breaks[0]?.time < 0 ? ['A time before 0 is while gravity rose: the bond cannot bear the weight.'] : []),
-    ].join(' '),
+    ],
   };
 }
 
@@ -59,7 +59,7 @@ function forceListing(bonds: readonly BondForces[], most: number): Listing {
   const shown = bonds.length > most ? bonds.toSorted((a, b) => rank(b) - rank(a)).slice(0, most) : bonds;
   const loadsOf = ({ normal, shear, bending, torsion }: BondForces): number[] => [normal, shear, bending, torsion];
   const largest = Math.max(...shown.flatMap(loadsOf).map(Math.abs));
-  const order = bonds.length > most ? ' Named bonds come first, then the most used of the whole ones.' : '';
+  const order = bonds.length > most ? ['Named bonds come first, then the most used of the whole ones.'] : [];
   return {
     title: counted('Bond forces', most, bonds.length),
     columns: ['bond', 'normal, N', 'shear, N', 'bending, N·m', 'torsion, N·m', 'peak use, %', 'state'],
@@ -69,7 +69,7 @@ function forceListing(bonds: readonly BondForces[], most: number): Listing {
       Number((100 * bond.peakUse).toFixed(1)),
       bond.broken ? 'broken' : 'whole',
     ]),
-    note: `At the end of the run, or at the break. Tension is positive.${order}`,
+    notes: ['At the end of the run, or at the break. Tension is positive.', ...order],
   };
 }
 
@@ -86,7 +86,7 @@ export function debrisListings({ voids = [], voidCount = 0, voidCell, dummies = 
         open ? `${formatNumber(opening, 2)} m wide${personCanEnter ? ', passable' : ''}` : 'none',
         placeText(at),
       ]),
-      note: `Widths are good to about a cell, ${formatNumber(voidCell)} m.`,
+      notes: [`Widths are good to about a cell, ${formatNumber(voidCell)} m.`],
     },
     {
       title: 'Dummies',
@@ -100,23 +100,23 @@ export function debrisListings({ voids = [], voidCount = 0, voidCell, dummies = 
         Number(dummy.moved.toFixed(3)),
         placeText(dummy.at),
       ]),
-      note: [
+      notes: [
         'The load is the force that squeezes a dummy.',
         ...dummies.flatMap(({ name, crushedBy }) =>
           crushedBy.length > 0 ? `${name} gave way under ${listSome(crushedBy, 3)}, so its true peak is higher.` : [],
         ),
-      ].join(' '),
+      ],
     },
   ];
   return listings.filter(({ rows }) => rows.length > 0);
 }
 
 export function listingTables(listings: readonly Listing[]): Content {
-  return listings.map(({ title, columns, rows, note }) => [
+  return listings.map(({ title, columns, rows, notes }) => [
     html`<h4>${title}</h4>`,
     html`<div class="listing">
       ${table({ columns: columns.map((label) => label[0].toUpperCase() + label.slice(1)), rows })}
     </div>`,
-    note && html`<p><small>${note}</small></p>`,
+    notes && html`<p><small>${notes.map((note) => html`${note}<br />`)}</small></p>`,
   ]);
 }

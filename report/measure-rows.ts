@@ -66,8 +66,11 @@ export interface FilledRow {
 
 /** The rows that a run or a reference has a value for. */
 export function filledRows(runs: readonly Measures[], references: readonly Reference[]): FilledRow[] {
+  // A building that comes down does not rock, though its tracked block may pass through upright.
+  const isWreck = runs.some(({ debrisReach, brokenBonds }) => debrisReach || brokenBonds?.length);
   return ROWS.flatMap((row) => {
     const known = referencesFor(row, references);
+    if (known.length === 0 && isWreck && typeof row.index === 'number') return [];
     const values = runs.map((measures) => valueIn(row, measures[row.measure]));
     if (known.length === 0 && values.every((value) => value === undefined)) return [];
     return {

@@ -49,7 +49,7 @@ export function keyOf(
     breaks && [...modes].map((mode) => entry(BREAK_COLOURS[mode], `broke in ${mode}`)),
     cut &&
       tracks.some(({ voids }) => voids) && [
-        html`<span>In the last frame:</span>`,
+        html`<span>At the end:</span>`,
         VOID_KINDS.map(({ colour, label }) => entry(colour, label)),
       ],
     magnification > 1 && html`<span><strong>Motion is magnified ${magnification} times.</strong></span>`,

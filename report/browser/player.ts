@@ -65,6 +65,7 @@ export function startPlayer(replay: Replay, context: WebGL2RenderingContext, clo
     const { largestAt } = tracks.find(({ voids }) => voids)!.voids!;
     const axis = look.cut?.axis ?? (Math.abs(Math.cos(toRadians(stage.azimuth))) > Math.SQRT1_2 ? 1 : 0);
     [section.value, cut.value, magnify.value] = [axis, viewer.shareOf(axis, largestAt[axis]), 1].map(String);
+    breaks.checked = false;
     clock.seek(clock.end);
     readOptions();
   });

@@ -5,7 +5,7 @@ import { rampColour } from '../colours.js';
 import { shorten, svg, type Content, type Html } from '../html.js';
 import { heading, patch } from '../legend.js';
 import { DUMMY_COLOUR, ROAD_COLOUR } from '../stage/paint.js';
-import { tag, trueScalePlot, type Point } from './true-scale.js';
+import { trueScalePlot, type Point } from './true-scale.js';
 
 export interface DebrisChart {
   readonly road?: Road;
@@ -47,7 +47,7 @@ export function debrisChart(map: DebrisMap, options: DebrisChart = {}): string {
   const places = dummies.map(({ at }): Point => [at[0], at[1]]);
   const points = [...mapped, ...places, ...(road ? nearestCrossing(road, mapped) : [])];
   const description = title ?? 'The depth of the debris, in plan';
-  return trueScalePlot({ labels: ['x', 'y'], points, width, description, head }, ({ toPixels, path }) => {
+  return trueScalePlot({ labels: ['x', 'y'], points, width, description, head }, ({ toPixels, path, tag }) => {
     const shaded = new Array<string>(SHADES).fill('');
     depths.forEach((row, j) =>
       row.forEach((depth, i) => {
@@ -62,7 +62,7 @@ export function debrisChart(map: DebrisMap, options: DebrisChart = {}): string {
       svg`<g shape-rendering="crispEdges">${shaded.map((cells, shade) => cells && svg`<path d="${cells}" fill="${shadeColour(shade)}"/>`)}</g>`,
       strip && svg`<path d="${strip}" fill="none" stroke="#586172"/>`,
       outlined(path(outline)),
-      places.map(toPixels).map(([x, y], i) => [dot([x, y]), tag([x, y - 14], shorten(dummies[i].name, 110))]),
+      places.map((place, i) => [dot(toPixels(place)), tag(place, shorten(dummies[i].name, 110), 'beside')]),
     ];
   });
 }

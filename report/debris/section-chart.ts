@@ -1,13 +1,13 @@
 import { boundsOf } from '../../model/bounds.js';
 import type { Void } from '../../model/debris.js';
-import { AXES, type Vec3 } from '../../model/vector.js';
+import { AXES, byAxis, type Vec3 } from '../../model/vector.js';
 import { svg } from '../html.js';
 import { heading, patch } from '../legend.js';
 import { formatNumber } from '../numbers.js';
 import { crossSection, radiusOf } from '../stage/cross-section.js';
 import { DUMMY_COLOUR, TABLE_COLOUR } from '../stage/paint.js';
 import { poseOf, type Stage } from '../stage/stage.js';
-import { tag, trueScalePlot, type Point } from './true-scale.js';
+import { trueScalePlot, type Point } from './true-scale.js';
 import { VOID_KINDS, type VoidPatch } from './void-field.js';
 
 export interface VoidSection {
@@ -33,13 +33,13 @@ export function sectionChart(stage: Stage, poses: ArrayLike<number>, cut: VoidSe
       .flatMap((corners) => (corners.length < 3 ? [] : { corners, colour: dummy ? DUMMY_COLOUR : CUT_COLOUR })),
   );
   const isOnGround = stage.hasGround && axis !== 2;
-  // A stray block that happens to lie in the plane must not shrink the voids to nothing.
-  const { min, max } = boundsOf([through.at, ...patches.flatMap(({ corners }) => corners)]);
-  const reach = Math.max(through.width, max[u] - min[u], max[v] - min[v]);
-  const points = [min, max, ...faces.flatMap(({ corners }) => corners)]
-    .filter((point) => [u, v].every((i) => point[i] >= min[i] - reach && point[i] <= max[i] + reach))
-    .map(flat);
-  if (isOnGround) points.push([min[u], 0]);
+  // Some way round the void, however far the debris goes.
+  const { min, max } = boundsOf([through.at, ...[...patches, ...faces].flatMap(({ corners }) => corners)]);
+  const reach = Math.max(5 * through.width, 1.5 * Math.sqrt(through.volume / through.width));
+  const points = [
+    byAxis((i) => Math.max(i === 2 && isOnGround ? -through.width / 4 : min[i], through.at[i] - reach)),
+    byAxis((i) => Math.min(max[i], through.at[i] + reach)),
+  ].map(flat);
 
   const title = `Void ${through.id}, ${axis === 2 ? 'in plan' : 'cut'} at ${'xyz'[axis]} = ${formatNumber(through.at[axis], 3)} m`;
   const kinds = VOID_KINDS.filter(({ kind }) => patches.some((each) => each.kind === kind));
@@ -51,15 +51,18 @@ export function sectionChart(stage: Stage, poses: ArrayLike<number>, cut: VoidSe
     width,
   );
   const labels = ['xyz'[u], 'xyz'[v]] as const;
-  return trueScalePlot({ labels, points, width, description: title, head }, ({ toPixels, path }) => [
-    kinds.map(({ kind, colour }) => {
-      const cells = patches.flatMap((each) => (each.kind === kind ? path(each.corners.map(flat)) : []));
-      return svg`<path d="${cells}" fill="${colour}"/>`;
-    }),
-    isOnGround && svg`<rect y="${toPixels([0, 0])[1]}" width="${width}" height="${width}" fill="${TABLE_COLOUR}"/>`,
-    svg`<g stroke="#3a342e" stroke-width=".5" stroke-linejoin="round">${faces.map(
-      ({ corners, colour }) => svg`<path d="${path(corners.map(flat))}" fill="${colour}"/>`,
-    )}</g>`,
-    tag(toPixels(flat(through.at)), String(through.id)),
-  ]);
+  return trueScalePlot(
+    { labels, points, width, description: title, head, restsOnBottom: isOnGround },
+    ({ toPixels, path, tag }) => [
+      kinds.map(({ kind, colour }) => {
+        const cells = patches.flatMap((each) => (each.kind === kind ? path(each.corners.map(flat)) : []));
+        return svg`<path d="${cells}" fill="${colour}"/>`;
+      }),
+      isOnGround && svg`<rect y="${toPixels([0, 0])[1]}" width="${width}" height="${width}" fill="${TABLE_COLOUR}"/>`,
+      svg`<g stroke="#3a342e" stroke-width=".5" stroke-linejoin="round">${faces.map(
+        ({ corners, colour }) => svg`<path d="${path(corners.map(flat))}" fill="${colour}"/>`,
+      )}</g>`,
+      tag(flat(through.at), String(through.id), 'on'),
+    ],
+  );
 }

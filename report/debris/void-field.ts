@@ -4,8 +4,8 @@ import { byAxis, type Vec3 } from '../../model/vector.js';
 export const [NO_VOID, TIGHT, SURVIVABLE] = [0, 1, 2];
 
 export const VOID_KINDS = [
-  { kind: SURVIVABLE, colour: '#2fae86', label: 'a person fits' },
-  { kind: TIGHT, colour: '#9fd3f0', label: 'too small a void' },
+  { kind: SURVIVABLE, colour: '#2fae86', label: 'void that holds a person' },
+  { kind: TIGHT, colour: '#9fd3f0', label: 'smaller void' },
 ];
 
 /** Where the voids are, small enough to go into a page. */

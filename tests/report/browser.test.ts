@@ -6,10 +6,12 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
+import { VOID_KINDS } from '../../report/debris/void-field.js';
 import { runReport } from '../../report/run-report.js';
+import { BREAK_COLOURS } from '../../report/stage/paint.js';
 import { resolveExperiment } from '../../studies/resolve.js';
 import { describeNeeding, onPath } from '../needs.js';
-import { jumbledRecording, MARKUP, reportOf, runOf } from './samples.js';
+import { jumbledRecording, MARKUP, reportOf, runOf, WRECK } from './samples.js';
 
 const FLAGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-quic', '--disable-sync'];
 const FILE_NAME = '<img src=x onerror=alert(1)>';
@@ -60,6 +62,8 @@ describeNeeding('chromium', 'a report opened from disk with the network off', ()
     const file = join(folder, `${FILE_NAME}.json`);
     writeFileSync(file, JSON.stringify(experiment));
     dryjoint('compare', file, '--preset', 'draft', '--out', folder);
+    writeFileSync(join(folder, 'wreck.json'), JSON.stringify(WRECK));
+    dryjoint('run', join(folder, 'wreck.json'), '--preset', 'draft', '--out', join(folder, 'wreck'));
     browser = await launch();
   });
 
@@ -128,6 +132,58 @@ describeNeeding('chromium', 'a report opened from disk with the network off', ()
     expect(await page.locator('img').count()).toBe(0);
   });
 
+  /** How many pixels of the replay have just this colour. */
+  const pixelsOf = async (colour) =>
+    page.evaluate(
+      async ([url, hex]) => {
+        const image = Object.assign(new Image(), { src: url });
+        await image.decode();
+        const pen = new OffscreenCanvas(image.width, image.height).getContext('2d');
+        pen.drawImage(image, 0, 0);
+        const [red, green, blue] = [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+        const pixels = new Uint32Array(pen.getImageData(0, 0, image.width, image.height).data.buffer);
+        return pixels.filter((pixel) => (pixel & 0xffffff) === red + (green << 8) + (blue << 16)).length;
+      },
+      [await picture(), colour],
+    );
+
+  it('marks a broken bond once the clock has passed its break', async () => {
+    await open('wreck/report.html');
+    const [{ time: breakTime, mode }] = JSON.parse(readFileSync(join(folder, 'wreck/result.json'))).measures
+      .brokenBonds;
+    await page.fill('#scrub', String(Number((breakTime - 0.02).toFixed(2))));
+    expect([await page.textContent('.instant'), await pixelsOf(BREAK_COLOURS[mode])]).toEqual(['0 broken', 0]);
+    await page.fill('#scrub', String(Number((breakTime + 0.02).toFixed(2))));
+    expect(await page.textContent('.instant')).toBe('1 broken');
+    expect(await pixelsOf(BREAK_COLOURS[mode])).toBeGreaterThan(20);
+    expect(await page.textContent('#key')).toContain(`broke in ${mode}`);
+    await page.uncheck('#breaks');
+    expect(await pixelsOf(BREAK_COLOURS[mode])).toBe(0);
+  });
+
+  it('cuts a void with a plane that moves, in the last frame only', async () => {
+    await open('wreck/report.html');
+    const voidPixels = () => pixelsOf(VOID_KINDS[0].colour);
+    expect(await voidPixels()).toBe(0);
+    await page.click('#voids');
+    expect(await voidPixels()).toBeGreaterThan(500);
+    await page.selectOption('#section', '2');
+    // Through the roof.
+    await page.fill('#cut', '0.98');
+    expect(await voidPixels()).toBe(0);
+    await page.click('#voids');
+    expect(await voidPixels()).toBeGreaterThan(500);
+    await page.fill('#scrub', '0.1');
+    expect(await voidPixels()).toBe(0);
+  });
+
+  it('fits bonds, debris and dummies on a phone, with their names as text', async () => {
+    await open('wreck/report.html', { width: 360 });
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    for (const part of ['#bonds', '#debris']) expect(await page.textContent(part)).toContain(MARKUP);
+    expect(await page.locator('img').count()).toBe(0);
+  });
+
   it('gives up a result that repeats the run', async () => {
     await open();
     const [download] = await Promise.all([page.waitForEvent('download'), page.locator('a[download]').first().click()]);
@@ -151,6 +207,8 @@ describeNeeding('chromium', 'a report opened from disk with the network off', ()
       await open('report.html', { on: plain });
       expect(await page.locator('#stills figure > svg:visible').count()).toBe(2);
       expect(await page.isVisible('#player')).toBe(false);
+      await open('wreck/report.html', { on: plain });
+      expect(await page.locator('#stills figure > svg:visible, #debris figure > svg:visible').count()).toBe(5);
     } finally {
       await plain.close();
     }

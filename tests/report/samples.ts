@@ -15,6 +15,19 @@ export const experimentOf = (blocks, more = {}) =>
     ...more,
   });
 
+/** A load tears a block from under a fixed roof of 3 × 2 m, 1 m up, beside a dummy. It lands half on a road. */
+export const WRECK = {
+  materials: { stone: { density: 2000, friction: 0.6 } },
+  blocks: [
+    { name: 'roof', box: [3, 2, 0.1], at: [0, 0, 1.05], fixed: true },
+    { name: 'lamp', box: [0.4, 0.4, 0.2], at: [1, 0, 0.9], mass: 100 },
+  ],
+  bonds: [{ name: MARKUP, between: ['roof', 'lamp'], at: [1, 0, 1], normal: [0, 0, -1], limits: { tension: 1200 } }],
+  dummies: [{ name: `${MARKUP}2`, at: [-0.5, 0, 0], posture: 'lying' }],
+  debris: { road: { from: [2, -2], to: [2, 2], width: 2 } },
+  loading: { kind: 'shake', z: { sine: { acceleration: 4, frequency: 1, cycles: 0.5 } }, duration: 0.8 },
+};
+
 export function seeded(seed) {
   return () => (seed = (seed * 16807) % 2147483647) / 2147483647;
 }
