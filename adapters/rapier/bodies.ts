@@ -14,6 +14,7 @@ import { byAxis, length, UP, ZERO, type Vec3 } from '../../model/vector.js';
 import { drivenMass, LARGEST_MARGIN } from '../engine.js';
 import { hullStaggers } from '../stagger.js';
 import { trianglesOf } from '../triangles.js';
+import { withJoinedBoxes } from './joined-boxes.js';
 import type { Rapier } from './module.js';
 import { withQuadFaces } from './quad-faces.js';
 import type { RapierSettings } from './settings.js';
@@ -66,7 +67,7 @@ export function addBodies(rapier: Rapier, world: World, scene: Scene, settings: 
   const heavy = drivenMass(scene);
   const bodies = scene.bodies.map((body, id) => {
     const created = world.createRigidBody(describeBody(rapier, body, heavy));
-    for (const shape of body.shapes) {
+    for (const shape of withJoinedBoxes(body.shapes)) {
       const margin = Math.min(
         settings.margin + (staggers[id] ?? 0) * stagger,
         LARGEST_MARGIN * innerRadius(shape.solid),
