@@ -73,7 +73,7 @@ function rulesFor({ scale, restSpeed }: Setup): Record<HealthCheck['name'], Rule
       limit: restSpeed,
       unit: 'm/s',
       warning: (value) =>
-        `At the last angle that counts as stable, the structure still moved at ${millimetres(value)}/s when the hold ran out. ${FINER}`,
+        `At the last angle that counts as stable, the structure still moved at ${millimetres(value)}/s when the hold ended, so its angle is less sure than the bracket. Check it with --converge, or on the other engine.`,
     },
   };
 }

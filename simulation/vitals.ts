@@ -17,7 +17,7 @@ export interface Vitals {
   reaction?: number;
   /** How many blocks ended below the ground. */
   ground?: number;
-  /** How fast a structure still moved when the longest hold of a tilt ran out, m/s. */
+  /** How fast a structure still moved at the end of a tilt's last stable hold, m/s. */
   undecided?: number;
   /** For a structure that fell under its weight alone: the substep over that of the engine's `draft`. */
   coarse?: number;
