@@ -49,12 +49,12 @@ export function clearancesFrom(marked: Uint8Array, grid: Grid): Clearances {
   return field;
 }
 
-/** For each cell, the least clearance on the best way to it from the grid's edge. 0 where there is none. */
-export function accessFromOutside(clearances: Clearances, grid: Grid): Clearances {
+/** For each cell, the least clearance on the best way to it from the grid's edge. 0 where there is none, and at most `enough`. */
+export function accessFromOutside(clearances: Clearances, grid: Grid, enough: number): Clearances {
   const { count, size, strides } = grid;
   const access = new Uint16Array(count);
   // Cells wait in one list for each clearance, and the widest go first.
-  const heads = new Int32Array(FARTHEST + 1).fill(-1);
+  const heads = new Int32Array(enough + 1).fill(-1);
   const next = new Int32Array(count);
   const reach = (at: number, most: number): void => {
     if (access[at] || !clearances[at]) return;
@@ -64,12 +64,12 @@ export function accessFromOutside(clearances: Clearances, grid: Grid): Clearance
   };
   for (let axis = 0; axis < 3; axis++) {
     forEachRow(grid, axis, (first) => {
-      reach(first, FARTHEST);
-      reach(first + (size[axis] - 1) * strides[axis], FARTHEST);
+      reach(first, enough);
+      reach(first + (size[axis] - 1) * strides[axis], enough);
     });
   }
   const steps = stepsIn(grid);
-  for (let level = FARTHEST; level > 0; level--) {
+  for (let level = enough; level > 0; level--) {
     for (let at = heads[level]; at >= 0; at = heads[level]) {
       heads[level] = next[at];
       // A step off one edge lands on another, which has been reached already.

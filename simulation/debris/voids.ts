@@ -62,7 +62,6 @@ function groundUnder({ origin, size, cell }: Grid): Piece {
 export function describeVoids(spaces: Spaces, person: Person): Void[] {
   const { grid, ids, volumes, room, walls } = spaces;
   if (volumes.length === 0) return [];
-  const access = accessFromOutside(clearancesFrom(walls, grid), grid);
   const holding = voidsThatHold(person, spaces);
   const roomiest = volumes.map((): number[] => []);
   for (let at = 0; at < grid.count; at++) {
@@ -71,6 +70,8 @@ export function describeVoids(spaces: Spaces, person: Person): Void[] {
     if (room[at] > room[best[0]]) best.length = 0;
     if (best.length === 0 || room[at] === room[best[0]]) best.push(at);
   }
+  const widest = roomiest.reduce((most, [at]) => Math.max(most, room[at]), 0);
+  const access = accessFromOutside(clearancesFrom(walls, grid), grid, widest);
   const rounded = (value: number): number => Number(value.toPrecision(4));
   return volumes.map((volume, i) => {
     const at = middleOf(roomiest[i], grid);
