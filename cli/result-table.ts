@@ -59,7 +59,7 @@ export function resultTable(
 
 function listingLines({ measures }: StudyResult, prefix: string): string[] {
   return [...bondListings(measures, MOST_BONDS), ...debrisListings(measures)].flatMap(
-    ({ title, columns, rows, note }) => ['', prefix + title, formatTable(columns, rows), ...(note ? [note] : [])],
+    ({ title, columns, rows, notes = [] }) => ['', prefix + title, formatTable(columns, rows), ...notes],
   );
 }
 
