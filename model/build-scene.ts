@@ -5,7 +5,7 @@ import { boundsOf, sizeOf, type Bounds } from './bounds.js';
 import { segmentsOf } from './divide.js';
 import { InputError, listSome, suggest } from './errors.js';
 import type { Experiment } from './experiment.js';
-import { findJoints, findOverlaps } from './joints.js';
+import { findJoints, findOverlaps, type Overlap } from './joints.js';
 import { shakeDuration, shakeMotions } from './motion.js';
 import { bodyLookup } from './names.js';
 import { composePoses, inversePose, NO_ROTATION, transform } from './rotation.js';
@@ -113,11 +113,15 @@ function buildPieces(
   }));
 }
 
-/** Refuses blocks that start inside each other by more than rounded coordinates explain. */
-export function checkOverlaps({ bodies, ground, bonds }: Scene): void {
+/** The overlaps that matter: two bodies that an unbreakable bond keeps from colliding may be inside each other. */
+export function harmfulOverlaps(bodies: Scene['bodies'], bonds: Scene['bonds'], hasGround: boolean): Overlap[] {
   const neverMeet = new Set(bonds.flatMap((bond) => (bond.contact || bond.capacity ? [] : pairKey(bond.bodies))));
-  const found = findOverlaps(bodies, ground !== undefined).filter((overlap) => !neverMeet.has(pairKey(overlap.bodies)));
-  const overlaps = found.map(({ bodies: [a, b], depth }) => {
+  return findOverlaps(bodies, hasGround).filter((overlap) => !neverMeet.has(pairKey(overlap.bodies)));
+}
+
+/** Refuses blocks that start inside each other by more than rounded coordinates explain. */
+export function checkOverlaps({ bodies, bonds, ground }: Scene): void {
+  const overlaps = harmfulOverlaps(bodies, bonds, ground !== undefined).map(({ bodies: [a, b], depth }) => {
     const other = a === GROUND ? 'the ground' : `"${bodies[a].name}"`;
     return `"${bodies[b].name}" and ${other} by ${Number((1000 * depth).toPrecision(3))} mm`;
   });

@@ -35,7 +35,8 @@ export const facade = defineScenario({
     const bars = Array.from({ length: PIERS }, (_, i) => {
       const y = yOf(i * (PIER + OPENING) + PIER / 2);
       const foot = [-(thickness + BAR[0]) / 2, y, (OPEN_COURSES - 0.5) * COURSE - BAR[2] / 2] as const;
-      return { ...standingBlock(`bar${i + 1}`, BAR, foot), material: 'smooth' };
+      // Fixed, so that it stays up under a loading that does not drive it.
+      return { ...standingBlock(`bar${i + 1}`, BAR, foot), material: 'smooth', fixed: true };
     });
     const top = wall.at(-1)!;
     const middle = thickness / 2 + ROAD.from + ROAD.width / 2;
@@ -43,7 +44,7 @@ export const facade = defineScenario({
       materials: { masonry: { density: 1800, friction: 0.7 }, smooth: { density: 7850, friction: 0 } },
       ground: { material: 'masonry' },
       blocks: [...wall.flat(), ...bars],
-      bonds: [{ touching: 'all', preset: 'masonry' }],
+      bonds: [{ touching: ['course*', 'ground'], preset: 'masonry' }],
       debris: { road: { from: [middle, yOf(0)], to: [middle, yOf(WIDTH)], width: ROAD.width } },
       track: [top[top.length >> 1].name!],
       loading: {

@@ -1,8 +1,6 @@
-import { thicknessOf } from '../../model/body.js';
 import type { Bond } from '../../model/bonds/bond.js';
-import { boundsOf, grow, meetingPairs } from '../../model/bounds.js';
-import { JOINT_TOLERANCE_SHARE } from '../../model/joints.js';
-import { transform } from '../../model/rotation.js';
+import { meetingPairs } from '../../model/bounds.js';
+import { reachOf } from '../../model/joints.js';
 import { GROUND, pairKey, type BodyId, type Scene } from '../../model/scene.js';
 
 // Blocks that meet only at an edge or a corner get no bond. Where bonds round that edge hold them in place, a contact
@@ -31,12 +29,8 @@ export function tiesOfNearPairs(scene: Scene): Bond[] {
   if (!model) return [];
   const joined = new Set([...scene.joints, ...scene.bonds].map(({ bodies }) => pairKey(bodies)));
   const isClose = closelyBonded(scene, scene.bonds.keys());
-  const boxes = scene.bodies.map((body) => {
-    const corners = body.shapes.flatMap(({ solid }) => solid.vertices.map((vertex) => transform(body.pose, vertex)));
-    return grow(boundsOf(corners), JOINT_TOLERANCE_SHARE * thicknessOf(body));
-  });
   const stiffness = model.stiffness.map(() => 0);
-  return meetingPairs(boxes)
+  return meetingPairs(scene.bodies.map(reachOf))
     .filter((pair) => !joined.has(pairKey(pair)) && isClose(pair))
     .map((bodies) => ({ ...model, bodies, stiffness, capacity: undefined }));
 }

@@ -1,9 +1,10 @@
 import type { Bond } from '../../model/bonds/bond.js';
 import { fallTime } from '../../model/scene-scale.js';
-import { length, subtract } from '../../model/vector.js';
+import { length, subtract, ZERO } from '../../model/vector.js';
 import type { Rig } from '../rig.js';
 import { startsTilted, type Setup, type Stage } from '../stage.js';
 import { RestWatch, type Vitals } from '../vitals.js';
+import { airborne } from './airborne.js';
 import { smoothStep } from './loading-run.js';
 
 /** In beats. */
@@ -15,12 +16,11 @@ const PERIODS = 8;
 const RISE_SHARE = 0.5;
 const WATCHED_SHARE = 0.2;
 
-/** A block that is let go from a tilt would start to fall while gravity rose, so it gets no settling by default. */
+/** Without bonds, a block that is let go from a tilt would start to fall while gravity rose, so it gets none by default. */
 export function settleTime(stage: Stage): number {
   const { loading } = stage.experiment;
   if (loading.settle !== undefined) return loading.settle;
-  if (startsTilted(stage)) return 0;
-  if (stage.scene.bonds.length === 0) return loading.kind === 'rest' ? 0 : SETTLE * stage.beat;
+  if (stage.scene.bonds.length === 0) return loading.kind === 'rest' || startsTilted(stage) ? 0 : SETTLE * stage.beat;
   return BONDED_SETTLE * fallTime(stage.scale.extent, stage.scale.gravity) + PERIODS * longestPeriod(stage);
 }
 
@@ -47,15 +47,22 @@ export async function settle(rig: Rig, pause: () => Promise<void>, beforeStep?: 
   const { scene, settings } = rig.setup;
   const steps = settleSteps(rig.setup);
   rig.tally.time = -steps * settings.step;
+  // Bonds need the time even at rest, and a block that is to be dropped on them must wait for it.
+  const waiting = scene.bonds.length > 0 && steps > 0 ? airborne(rig.setup) : [];
+  const holdUp = (share: number): void => {
+    for (const id of waiting) rig.world.setForce(id, [0, 0, share * scene.gravity * scene.bodies[id].mass], ZERO);
+  };
   let watch: RestWatch | undefined;
   for (let i = 1; i <= steps; i++) {
     const share = smoothStep(i / (RISE_SHARE * steps));
     if (i > (1 - WATCHED_SHARE) * steps) watch ??= new RestWatch(rig, steps - i + 1);
     beforeStep?.();
+    holdUp(share);
     rig.advance([0, 0, -share * scene.gravity], share);
     watch?.afterStep();
     if (rig.isDueToPause) await pause();
   }
+  holdUp(0);
   rig.tally.time = 0;
-  return watch?.vitals() ?? {};
+  return waiting.length === 0 && watch ? watch.vitals() : {};
 }

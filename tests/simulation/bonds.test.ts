@@ -147,6 +147,19 @@ describe.each(ENGINES)('bonds on $name', (engine) => {
     expect(modes(result)).toEqual(['bending']);
   });
 
+  it('keeps a block in the air until gravity has come on, and then drops it on the bonds', async () => {
+    const result = await run(engine, {
+      blocks: [
+        { name: 'shelf', box: [1, 0.4, 0.1], at: [0.5, 0, 1] },
+        { name: 'ball', sphere: 0.1, at: [0.8, 0, 1.65] },
+      ],
+      bonds: [{ between: ['ground', 'shelf'], at: [0, 0, 1], limits: { bending: 800 } }],
+      loading: { kind: 'rest', duration: 0.35 },
+    });
+    expect(Math.abs(result.column('ball.z')[0])).toBeLessThan(1e-4);
+    expect(result.measures.brokenBonds[0].time).toBeCloseTo(Math.sqrt(1 / G), 2);
+  });
+
   it('goes on from a snapshot bit for bit, through a break', async () => {
     const { experiment, settings } = plan(engine, {
       blocks: [{ name: 'pier', ...standing([0.2, 0.4, 1], 0, { segments: [2, 1, 3] }) }],
