@@ -4,7 +4,7 @@ import { basename, dirname, extname, join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { describeNeeding } from '../needs.js';
 import { startCluster } from '../studies/slurm-cluster.js';
-import { filesIn, PAGES, proseOf, ROOT, stepsOf } from './pages.js';
+import { filesIn, PAGES, proseOf, ROOT, stepsOf, textOf } from './pages.js';
 import { readersFolder, schemaFaults } from './reader.js';
 import { PIER } from './stand-ins.js';
 
@@ -45,6 +45,12 @@ describeNeeding('slurm', 'on a cluster', () => {
     onTestFinished(cluster.stop);
     await follow(SLURM_PAGE, { SLURM_CONF: cluster.config });
   });
+});
+
+it('npm start begins each of its comparisons', async () => {
+  const { runCommand } = readersFolder();
+  for (const line of JSON.parse(textOf('package.json')).scripts.start.split(' && '))
+    await runCommand(line.replace('node dist/cli/main.js', 'dryjoint'));
 });
 
 it.each(filesIn('examples', /\.ya?ml$/))('%s fits its schema and starts', (file) => readersFolder().openFile(file));
