@@ -1,7 +1,7 @@
 import { axisTitle, axisTitles, pixel, scaleOf, type Axis } from './axis.js';
 import { inkOn, PALETTE, rampColour } from './colours.js';
 import { shorten, svg, svgDocument, textWidth, type Content } from './html.js';
-import { heading, patch } from './legend.js';
+import { colourBar, heading, patch } from './legend.js';
 import { formatNumber } from './numbers.js';
 
 type Value = number | string | boolean;
@@ -112,11 +112,8 @@ function numericKey(map: HeatMap, values: readonly number[], width: number): Key
   const scale = scaleOf(map.value, [values], 4);
   const head = heading(map.title, [], width);
   const [left, length, top] = [24, Math.min(288, width - 48), head.height + 22];
-  const bar = Array.from(
-    { length: BAR_STEPS },
-    (_, i) =>
-      svg`<rect x="${pixel(left + (i * length) / BAR_STEPS)}" y="${top}" width="${pixel(length / BAR_STEPS + 0.6)}" height="10" fill="${rampColour((i + 0.5) / BAR_STEPS)}"/>`,
-  );
+  const shades = Array.from({ length: BAR_STEPS }, (_, i) => rampColour((i + 0.5) / BAR_STEPS));
+  const bar = colourBar(shades, left, top, length);
   const ticks = scale.ticks.map(
     ({ value, text }) => svg`<text x="${pixel(left + length * scale.share(value))}" y="${top + 24}">${text}</text>`,
   );

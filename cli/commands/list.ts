@@ -57,7 +57,9 @@ async function list(name: string | undefined, { json }: { json?: boolean }): Pro
   if (ENGINE_NAMES.includes(name) || /[./\\]/.test(name)) {
     const engine = await loadEngine(name);
     const settings = [
-      ...describeKeys(commonSettings).map((key) => ({ ...key, name: `solver.${key.name}` })),
+      ...describeKeys(commonSettings)
+        .filter((key) => !engine.lacks?.some((lacked) => lacked === key.name))
+        .map((key) => ({ ...key, name: `solver.${key.name}` })),
       ...describeKeys(engine.settings).map((key) => ({ ...key, name: `solver.${engine.name}.${key.name}` })),
     ];
     const features = [...engine.features];

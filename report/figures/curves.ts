@@ -38,16 +38,16 @@ export const largestOf = (values: readonly number[]): number =>
 
 export const pointsOf = ({ times, values }: Curve): Pick<Series, 'x' | 'y'> => ({ x: times, y: values });
 
-export const engineStyle = (runs: readonly FigureRun[]): Pick<RunSeries, 'label' | 'colour' | 'runs'> => ({
-  label: engineOf(runs[0]),
-  colour: engineColour(runs[0].result.engine.name),
-  runs,
+export const engineLook = (run: FigureRun): Pick<Series, 'label' | 'colour'> => ({
+  label: engineOf(run),
+  colour: engineColour(run.result.engine.name),
 });
 
 /** A curve for each engine. All but the first are dashed, so that curves which agree can all be seen. */
 export function engineSeries<Run extends FigureRun>(runs: readonly Run[], curve: (run: Run) => Curve): RunSeries[] {
   return runs.map((run, i) => ({
-    ...engineStyle([run]),
+    ...engineLook(run),
+    runs: [run],
     ...pointsOf(curve(run)),
     dash: i === 0 ? 'solid' : 'dashed',
     thickness: 1.3,

@@ -166,7 +166,7 @@ export const contactGrids = defineFigure({
     }));
     return {
       ...drawPanels(panels, 2),
-      description: `The displacement of the middle block against the bottom one, at ${VELOCITY} m/s with a gap of ${GAP} mm. On the fine grid each block is still rigid, but collides as 27 boxes. ${ASSUMED} The curves of SOLFEC are not published as numbers, and are left out.`,
+      description: `The displacement of the middle block against the bottom one, at ${VELOCITY} m/s with a gap of ${GAP} mm. On the fine grid each block is still rigid, but is made of 27 boxes. Bullet collides them singly. Rapier is given flush boxes as one, so it cannot show an effect of the grid. ${ASSUMED} The curves of SOLFEC are not published as numbers, and are left out.`,
       findings: [
         {
           claim: 'The two grids are shown side by side.',

@@ -1,7 +1,7 @@
 import { mean, meanDifference, valueAt, type Curve } from '../../../validation/metrics.js';
 import type { Axis } from '../../chart.js';
 import { REFERENCE_COLOURS } from '../../colours.js';
-import { drawPanels, engineSeries, engineStyle, mapCurve, TIME, type Panel } from '../curves.js';
+import { drawPanels, engineSeries, engineLook, mapCurve, TIME, type Panel } from '../curves.js';
 import { byEngine, defineFigure, engineOf, groupBy, onEngines, type FigureRun } from '../figure.js';
 import { amount, inWords, onEachEngine, percent } from '../findings.js';
 import { released, RELEASES, sizesAt } from './cases.js';
@@ -87,7 +87,7 @@ const meansBy = (runs: readonly GridRun[], key: 'ratio' | 'release', span: Span)
 function bars(runs: readonly GridRun[], key: 'ratio' | 'release', span: Span, factor: number): Panel['series'] {
   return byEngine(runs).map(([, own]) => {
     const y = meansBy(own, key, span).map((error) => factor * error);
-    return { ...engineStyle(own), mark: 'bars', x: y.map((_, i) => i), y };
+    return { ...engineLook(own[0]), runs: own, mark: 'bars', x: y.map((_, i) => i), y };
   });
 }
 
@@ -145,7 +145,8 @@ export const errorsByAspect = defineFigure({
       y: { label: 'mean |Δθ| to the cutoff', unit: '% of α', log: true },
       rules: [{ y: 100 * HAN_ERROR, label: "the thesis's bound" }],
       series: engines.map(([, own], place) => ({
-        ...engineStyle(own),
+        ...engineLook(own[0]),
+        runs: own,
         label: `${engineOf(own[0])}, one case`,
         mark: 'points',
         hollow: true,

@@ -1,7 +1,8 @@
 import { findFact } from '../../../data/facts.js';
 import { mean, relativeError } from '../../../validation/metrics.js';
+import type { Series } from '../../chart.js';
 import { mix, REFERENCE_COLOURS } from '../../colours.js';
-import { drawPanels, engineStyle, type RunSeries } from '../curves.js';
+import { drawPanels, engineLook } from '../curves.js';
 import { byEngine, defineFigure, healthOf, marked, type FigureRun } from '../figure.js';
 import { amount, inWords, isRising, onEachEngine, percent } from '../findings.js';
 import { grid } from '../panels.js';
@@ -46,12 +47,12 @@ export const angleTable = defineFigure({
   runs: wallRuns(WALLS),
   draw(runs) {
     const engines = byEngine(runs);
-    const columns: (Pick<RunSeries, 'label' | 'colour' | 'runs'> & {
+    const columns: (Pick<Series, 'label' | 'colour'> & {
       y: (number | null)[];
       walls?: (FigureRun | undefined)[];
     })[] = [
       ...SOURCES.map(({ quantity, ...style }) => ({ ...style, y: WALLS.map((name) => published(name, quantity)) })),
-      ...engines.map(([, own]) => ({ ...engineStyle(own), walls: byWall(own), y: anglesOf(own) })),
+      ...engines.map(([, own]) => ({ ...engineLook(own[0]), walls: byWall(own), y: anglesOf(own) })),
     ];
     const chart = drawPanels(
       [
@@ -70,6 +71,7 @@ export const angleTable = defineFigure({
         ...y.map((angle, i) => marked(angle?.toFixed(2) ?? '–', walls?.[i])),
         row === 0 ? '' : `${(100 * meanError(y)).toFixed(1)} %`,
       ]),
+      ASSUMED_NOTE,
     );
     return {
       picture: grid([chart.picture, numbers], 1),
@@ -81,7 +83,7 @@ export const angleTable = defineFigure({
           }),
         ),
       },
-      description: `The tilt at which each wall falls: in the laboratory (Restrepo-Vélez et al. 2014), in 3DEC (Bui et al. 2017), in PyBullet as published, and here. ${ASSUMED_NOTE}, and they enter neither the mean error nor the verdicts. ${HOUSE_NOTE} ${OWN_SETTINGS}`,
+      description: `The tilt at which each wall falls: in the laboratory (Restrepo-Vélez et al. 2014), in 3DEC (Bui et al. 2017), in PyBullet as published, and here. The walls marked * have assumed layouts, and enter neither the mean error nor the verdicts. The others were in view when our default settings were chosen, so theirs is no blind test. ${HOUSE_NOTE} ${OWN_SETTINGS}`,
       findings: [
         {
           claim: 'The engine gives too low an angle for every wall.',

@@ -1,4 +1,5 @@
 import { findFact } from '../../../data/facts.js';
+import type { Viewpoint } from '../../stage/framing.js';
 import { defineFigure, engineOf, isSick, marked, type Figure } from '../figure.js';
 import { amount, inWords } from '../findings.js';
 import { grid, lettered, titled } from '../panels.js';
@@ -11,7 +12,7 @@ const MECHANISMS: Readonly<Record<string, string>> = {
   B2: 'the facade takes wedges of the side walls along',
 };
 
-function collapses(summary: string, specimens: readonly string[]): Figure {
+function collapses(summary: string, specimens: readonly string[], viewpoint?: Viewpoint): Figure {
   return defineFigure({
     summary,
     runs: wallRuns(specimens),
@@ -21,7 +22,10 @@ function collapses(summary: string, specimens: readonly string[]): Figure {
         const { mechanism = 'unnamed' } = run.result.measures;
         const angles = `${amount(angleOf(run), '°', 4)} (laboratory ${amount(published(run.case, 'collapseAngle'), '°', 4)})`;
         const title = `${run.case}, ${marked(engineOf(run), run)}: mechanism ${mechanism} at ${angles}`;
-        return titled(stillGrid(run, run.shots), lettered(title, i, runs.length));
+        return titled(
+          stillGrid(run, run.shots, { viewpoint, columns: runs.length === 1 ? 2 : undefined }),
+          lettered(title, i, runs.length),
+        );
       });
       const layout = specimens.some(isAssumed)
         ? 'The layout is not published: it is assumed, from the description and the count of blocks.'
@@ -50,7 +54,7 @@ function collapses(summary: string, specimens: readonly string[]): Figure {
         findings: [
           {
             claim: `The mechanism is ${expected}, as in the laboratory: ${MECHANISMS[expected]}.`,
-            test: 'the moving parts get that name.',
+            test: 'our rule gives the moving parts that name. Its thresholds were chosen with S1, S7, S10 and S22 in view.',
             evidence: runs.map((run) => {
               const { mechanism } = run.result.measures;
               return {
@@ -67,9 +71,11 @@ function collapses(summary: string, specimens: readonly string[]): Figure {
 }
 
 const INWARD = ['S1', 'S5', 'S6'];
+/** From the usual place, a side wall would hide the facade's trapezoid. */
+const INTO_THE_U = { azimuth: -24, elevation: 26 };
 const OUTWARD = ['S7', 'S8', 'S10'];
 
-export const inward = collapses(`Walls ${inWords(INWARD)} falling inward`, INWARD);
+export const inward = collapses(`Walls ${inWords(INWARD)} falling inward`, INWARD, INTO_THE_U);
 export const outward = collapses(`Walls ${inWords(OUTWARD)} falling outward`, OUTWARD);
 export const partitioned = collapses('The collapse of S22, a wall with a partition and openings', ['S22']);
 export const house = collapses('The collapse of S42, a house of two storeys', [HOUSE]);

@@ -1,5 +1,6 @@
+import type { Series } from '../../chart.js';
 import { mix, REFERENCE_COLOURS } from '../../colours.js';
-import { drawPanels, engineStyle, type RunSeries } from '../curves.js';
+import { drawPanels, engineLook } from '../curves.js';
 import { byEngine, defineFigure, healthOf, marked, type FigureRun } from '../figure.js';
 import { amount, onEachEngine } from '../findings.js';
 import { grid } from '../panels.js';
@@ -17,7 +18,7 @@ export const timeTable = defineFigure({
   runs: wallRuns(WALLS),
   draw(runs) {
     const engines = byEngine(runs);
-    const sources: (RunSeries & { x: number[]; y: number[]; walls?: (FigureRun | undefined)[] })[] = [
+    const sources: (Series & { x: number[]; y: number[]; walls?: (FigureRun | undefined)[] })[] = [
       {
         label: 'PyBullet, as published',
         colour: mix(REFERENCE_COLOURS.simulation, '#000000', 0.45),
@@ -27,7 +28,7 @@ export const timeTable = defineFigure({
       ...engines.map(([, own]) => {
         const walls = byWall(own);
         const [x, y] = [blocksOf, minutesOf].map((measure) => walls.map((run) => (run ? measure(run) : NaN)));
-        return { ...engineStyle(own), walls, x, y };
+        return { ...engineLook(own[0]), walls, x, y };
       }),
     ];
     const chart = drawPanels(
@@ -50,6 +51,7 @@ export const timeTable = defineFigure({
           ...y.map((minutes, i) => marked(Number.isNaN(minutes) ? '–' : minutes.toFixed(2), walls?.[i])),
         ]),
       ],
+      ASSUMED_NOTE,
     );
     return {
       picture: grid([chart.picture, numbers], 1),
@@ -59,7 +61,7 @@ export const timeTable = defineFigure({
           sources.map(({ label, x, y, walls }) => [name, label, x[i], y[i], healthOf(walls?.[i])]),
         ),
       },
-      description: `The processor time to find each collapse angle, one run each, on the machine that made the runs. The published times are from another machine and from a steady ramp, where we search by holding the table at chosen angles, so they are no benchmark. ${ASSUMED_NOTE}. ${HOUSE_NOTE} ${OWN_SETTINGS}`,
+      description: `The processor time to find each collapse angle, one run each, on the machine that made the runs. The published times are from another machine and from a steady ramp, where we search by holding the table at chosen angles, so they are no benchmark. ${HOUSE_NOTE} ${OWN_SETTINGS}`,
       findings: [
         {
           claim: 'The time grows with the number of blocks.',

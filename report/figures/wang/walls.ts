@@ -2,7 +2,7 @@ import { findFact, numbersOf } from '../../../data/facts.js';
 import { onEngines, type FigureRun, type RunSpec } from '../figure.js';
 
 export const HOUSE = 'S42';
-/** Bullet takes five times as long over the house, which is longer than over all other walls together. */
+/** On Bullet the house would add about a third to the time of all figures together. */
 const HOUSE_ENGINE = 'rapier';
 
 /** Every figure asks for stills, so that the tables share the sequences' runs. */
@@ -31,7 +31,7 @@ export const angleOf = ({ result }: FigureRun): number | null => result.measures
 
 export const labelOf = (specimen: string): string => (isAssumed(specimen) ? `${specimen}*` : specimen);
 
-export const ASSUMED_NOTE = '* These layouts are assumed';
+export const ASSUMED_NOTE = '* The layout is assumed.';
 
 export const OWN_SETTINGS =
   "The paper's solver settings are not the default here: they rest on PyBullet's soft contacts, which neither engine has.";
