@@ -21,7 +21,7 @@ export const brokenBy = ({ breaks = [] }: Track, time: number): number =>
 export class Breaks extends InstancedMesh {
   /** In the frame of each break's block. */
   private readonly anchors: Vec3[];
-  private readonly radius: number;
+  private readonly extent: number;
 
   constructor(
     stage: Stage,
@@ -30,7 +30,7 @@ export class Breaks extends InstancedMesh {
     const { breaks = [] } = track;
     super(new OctahedronGeometry(), new MeshBasicMaterial({ depthTest: false }), breaks.length);
     Object.assign(this, { frustumCulled: false, renderOrder: 1 });
-    this.radius = extentOf(stage) * Math.max(RADIUS.least, RADIUS.most / Math.cbrt(breaks.length));
+    this.extent = extentOf(stage);
     this.anchors = breaks.map(({ block, time, at }) => transform(inversePose(poseAt(track, time)(block)), at));
     breaks.forEach(({ mode }, i) => this.setColorAt(i, new Color(BREAK_COLOURS[mode])));
   }
@@ -38,12 +38,13 @@ export class Breaks extends InstancedMesh {
   show(time: number, poses: readonly Pose[], section: Section | undefined): void {
     const matrix = new Matrix4();
     this.count = brokenBy(this.track, time);
+    const radius = this.extent * Math.max(RADIUS.least, RADIUS.most / Math.cbrt(this.count));
     for (let i = 0; i < this.count; i++) {
       const broken = this.track.breaks![i];
       const place = transform(poses[broken.block], this.anchors[i]);
       const isCutAway = section && dot(section.normal, place) > section.offset;
       const flash = Math.max(1, FLASH - ((FLASH - 1) * (time - broken.time)) / FLASH_TIME);
-      const size = isCutAway ? 0 : flash * this.radius;
+      const size = isCutAway ? 0 : flash * radius;
       this.setMatrixAt(i, matrix.makeScale(size, size, size).setPosition(...place));
     }
     this.instanceMatrix.needsUpdate = true;

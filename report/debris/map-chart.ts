@@ -1,6 +1,7 @@
 import { roadCorners, type DebrisMap, type Road } from '../../model/debris.js';
 import type { DummyOutcome } from '../../model/dummy.js';
-import { pixel, scaleOf } from '../axis.js';
+import { scaleOf } from '../axis.js';
+import { colourBar } from '../colour-bar.js';
 import { rampColour } from '../colours.js';
 import { shorten, svg, type Content, type Html } from '../html.js';
 import { heading, patch } from '../legend.js';
@@ -79,15 +80,8 @@ function nearestCrossing(road: Road, [low, high]: readonly Point[]): Point[] {
 }
 
 function depthKey(deepest: number, top: number, width: number): Content {
-  const [left, length] = [84, Math.min(240, width - 110)];
+  const colours = Array.from({ length: SHADES }, (_, shade) => shadeColour(shade));
   const scale = scaleOf({ label: '', domain: [0, deepest] }, [], 4);
-  const bar = Array.from(
-    { length: SHADES },
-    (_, i) =>
-      svg`<rect x="${pixel(left + (i * length) / SHADES)}" y="${top}" width="${pixel(length / SHADES + 0.6)}" height="10" fill="${shadeColour(i)}"/>`,
-  );
-  const ticks = scale.ticks.map(
-    ({ value, text }) => svg`<text x="${pixel(left + length * scale.share(value))}" y="${top + 23}">${text}</text>`,
-  );
-  return svg`<text x="6" y="${top + 10}">Depth (m)</text>${bar}<g font-size="12" fill="#586172" text-anchor="middle">${ticks}</g>`;
+  const bar = colourBar(colours, scale, { left: 84, top, width: Math.min(240, width - 110), height: 10 });
+  return svg`<text x="6" y="${top + 10}">Depth (m)</text>${bar}`;
 }

@@ -23,12 +23,14 @@ export function ignoredBlocks({ scene, experiment }: Stage): Set<BodyId> {
   return new Set(patterns && matchBodies(patterns, scene.bodies, [...scene.blocks.keys()], 'debris.ignore', 'block'));
 }
 
-/** The blocks that are neither ignored, nor on their way down past everything that could stop them. */
+/** The blocks that are not driven, ignored, or on their way down past everything that could stop them. */
 function blocksLeft(stage: Stage, poseOf: (id: BodyId) => Pose): BodyId[] {
   const { scene, base } = stage;
   const ignored = ignoredBlocks(stage);
   const isLost = (id: BodyId): boolean => scene.bodies[id].motion === 'free' && poseOf(id).position[2] < base;
-  return [...scene.blocks.keys()].filter((id) => !ignored.has(id) && !isLost(id));
+  return [...scene.blocks.keys()].filter(
+    (id) => scene.bodies[id].motion !== 'driven' && !ignored.has(id) && !isLost(id),
+  );
 }
 
 /** From poses in single precision, as a recording keeps them, so that a report finds the very same voids again. */

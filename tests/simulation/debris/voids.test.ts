@@ -123,6 +123,15 @@ it('finds none in a solid heap, in a pit open to the sky, or under a pole', () =
   expect(voidsOf([{ box: [3, 0.08, 0.08], at: [0, 0, 1] }])).toEqual([]);
 });
 
+it('finds none under the bar that pushes a wall', () => {
+  const blocks = [
+    { box: [0.5, 2, 2], at: [0, 0, 1] },
+    { name: 'bar', box: [1, 2, 0.2], at: [-0.75, 0, 1.5] },
+  ];
+  const loading = { kind: 'push', drive: [{ block: 'bar', velocity: [1, 0, 0] }], duration: 1 };
+  expect([voidsOf(blocks).length, voidsOf(blocks, {}, { loading }).length]).toEqual([1, 0]);
+});
+
 it.each([
   ['a coffin', [1.9, 0.5, 0.5], true],
   ['a short one', [1.3, 0.5, 0.5], false],
