@@ -29,13 +29,13 @@ export function createRecorder(blockCount: number): Observer & { recording(): Re
   return {
     interval: FRAME_INTERVAL,
     wantsContacts,
-    onFrame({ state, ...frame }) {
+    onFrame({ time, state, groundDisplacement, tilt, contacts }) {
       if (lastIsExtra) kept.pop();
       if (kept.length >= capacity) [kept, stride] = [kept.filter((_, i) => i % 2 === 0), 2 * stride];
       const poses = new Float32Array(POSE_STRIDE * blockCount);
       for (let i = 0; i < poses.length; i++)
         poses[i] = state[STATE_STRIDE * Math.floor(i / POSE_STRIDE) + (i % POSE_STRIDE)];
-      kept.push({ ...frame, poses });
+      kept.push({ time, groundDisplacement, tilt, contacts, poses });
       lastIsExtra = seen++ % stride !== 0;
     },
     recording: () => ({

@@ -1,6 +1,6 @@
 import type { Column, History } from '../model/result.js';
-import { POSITION, vectorIn } from '../model/state.js';
-import { subtract, toDegrees } from '../model/vector.js';
+import { POSITION, STATE_STRIDE } from '../model/state.js';
+import { toDegrees } from '../model/vector.js';
 import type { Rig } from './rig.js';
 import type { Stage } from './stage.js';
 
@@ -17,11 +17,15 @@ const BOND_COLUMNS = [
 export function rowOf(rig: Rig, loading: readonly number[]): number[] {
   const { scene } = rig.setup;
   const row = [rig.tally.time];
-  for (const id of scene.tracked) {
-    row.push(...subtract(vectorIn(rig.state, id, POSITION), scene.bodies[id].pose.position));
-    row.push(...rig.rotationOf(id).map(toDegrees));
+  for (let i = 0; i < scene.tracked.length; i++) {
+    const id = scene.tracked[i];
+    const { position } = scene.bodies[id].pose;
+    const { vector } = rig.turns[i].read(rig.state);
+    for (let axis = 0; axis < 3; axis++) row.push(rig.state[STATE_STRIDE * id + POSITION + axis] - position[axis]);
+    for (let axis = 0; axis < 3; axis++) row.push(toDegrees(vector[axis]));
   }
-  row.push(...loading, rig.survey.farthest, rig.survey.kinetic, rig.potential, rig.tally.input);
+  for (const value of loading) row.push(value);
+  row.push(rig.survey.farthest, rig.survey.kinetic, rig.potential, rig.tally.input);
   const { bonds } = rig.world;
   if (!bonds) return row;
   row.push(bonds.brokenCount());

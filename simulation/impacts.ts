@@ -1,4 +1,4 @@
-import { toDegrees, type Vec3 } from '../model/vector.js';
+import { toDegrees } from '../model/vector.js';
 
 /** A swing smaller than this (0.01°) is the give of the contacts, and not rocking. */
 const LEAST_SWING = 1.75e-4;
@@ -16,7 +16,9 @@ export class ImpactFinder {
   private peak = { x: 0, y: 0, size: 0 };
   private last = { time: 0, along: 0, rate: 0 };
 
-  add(time: number, [x, y]: Vec3): void {
+  add(time: number, turn: ArrayLike<number>): void {
+    const x = turn[0];
+    const y = turn[1];
     const { peak, last, impactTimes, peakRotations } = this;
     const size = Math.sqrt(x * x + y * y);
     const along = peak.size ? (x * peak.x + y * peak.y) / peak.size : size;
@@ -33,10 +35,14 @@ export class ImpactFinder {
       return;
     }
     if (size > peak.size) {
-      this.peak = { x, y, size };
+      peak.x = x;
+      peak.y = y;
+      peak.size = size;
       if (impactTimes.length > 0)
         peakRotations[impactTimes.length - 1] = Math.max(peakRotations.at(-1)!, toDegrees(size));
     }
-    this.last = { time, along, rate: time > last.time ? (along - last.along) / (time - last.time) : 0 };
+    last.rate = time > last.time ? (along - last.along) / (time - last.time) : 0;
+    last.time = time;
+    last.along = along;
   }
 }

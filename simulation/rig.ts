@@ -1,11 +1,12 @@
-import { compose, inverse, toRotationVector, type Quaternion } from '../model/rotation.js';
+import type { Quaternion } from '../model/rotation.js';
 import type { BodyId } from '../model/scene.js';
-import { poseIn, startingState } from '../model/state.js';
+import { startingState } from '../model/state.js';
 import type { Vec3 } from '../model/vector.js';
 import { Forces } from './forces.js';
 import type { RunWorld } from './open-world.js';
 import type { Setup } from './stage.js';
 import { Survey } from './survey.js';
+import { Turn } from './turn.js';
 
 /** What a run has added up so far. It is plain data, so that it can travel with a snapshot. */
 export interface Tally {
@@ -42,8 +43,8 @@ export class Rig {
   tally: Tally = { time: 0, input: 0, leastBalance: 0, gain: 0, peakKinetic: 0, maxDisplacement: 0, maxRotation: 0 };
   /** All that this rig has taken, on paths given up too. */
   steps = 0;
-  /** How the first tracked block had turned from upright after the last step. */
-  trackedTurn: Quaternion;
+  /** Of the tracked blocks. The first is read after each step. */
+  readonly turns: readonly Turn[];
   readonly survey: Survey;
   private previous: Float64Array;
   private readonly forces: Forces;
@@ -57,8 +58,8 @@ export class Rig {
     this.state = startingState(setup.scene);
     this.previous = this.state.slice();
     this.survey = new Survey(setup);
-    this.trackedTurn = this.turnOf(setup.scene.tracked[0]);
-    this.tally.maxRotation = tiltOf(this.trackedTurn);
+    this.turns = setup.scene.tracked.map((id) => new Turn(setup.scene, id));
+    this.tally.maxRotation = this.turns[0].read(this.state).tilt;
     this.forces = new Forces(setup);
     this.startingSpringEnergy = this.forces.energy(this.state);
   }
@@ -98,10 +99,11 @@ export class Rig {
       this.loadingPotential(gravity) -
       before +
       (forces.isEmpty ? 0 : share * forces.work(this.previous, this.state));
-    const balance = survey.kinetic + this.potential - input;
+    const { potential } = this;
+    const balance = survey.kinetic + potential - input;
     const { gravity: g, extent } = this.setup.scale;
     const available =
-      survey.mass * g * extent + Math.abs(tally.input) + Math.abs(this.potential) + this.startingSpringEnergy;
+      survey.mass * g * extent + Math.abs(tally.input) + Math.abs(potential) + this.startingSpringEnergy;
     if (!(balance < RUNAWAY * available)) {
       this.swapStates();
       survey.update(this.state);
@@ -113,8 +115,7 @@ export class Rig {
     tally.gain = Math.max(tally.gain, balance - tally.leastBalance);
     tally.peakKinetic = Math.max(tally.peakKinetic, survey.kinetic);
     tally.maxDisplacement = Math.max(tally.maxDisplacement, survey.farthest);
-    this.trackedTurn = this.turnOf(this.setup.scene.tracked[0]);
-    tally.maxRotation = Math.max(tally.maxRotation, tiltOf(this.trackedTurn));
+    tally.maxRotation = Math.max(tally.maxRotation, this.turns[0].read(this.state).tilt);
   }
 
   /** Sets the velocities of free blocks, and counts what that adds as input. */
@@ -124,16 +125,6 @@ export class Rig {
     this.world.readState(this.state);
     this.survey.update(this.state);
     this.tally.input += this.survey.kinetic - before;
-  }
-
-  /** How a block has turned from upright. */
-  private turnOf(body: BodyId): Quaternion {
-    return compose(poseIn(this.state, body).rotation, inverse(this.setup.scene.bodies[body].upright.rotation));
-  }
-
-  /** The same as an axis times an angle, rad. */
-  rotationOf(body: BodyId): Vec3 {
-    return toRotationVector(this.turnOf(body));
   }
 
   /** The whole number of steps nearest to a time, and at least one. */

@@ -1,4 +1,3 @@
-import { toRotationVector } from '../../model/rotation.js';
 import type { Frame } from '../../model/state.js';
 import { CollapseJudge, type Severity } from '../collapse.js';
 import { historyOf, rowOf, type Heading } from '../history.js';
@@ -68,17 +67,19 @@ export async function runProgram(rig: Rig, program: Program, watchers: Watchers)
   function record(step: number, isLast: boolean): void {
     const time = (rig.tally.time = step * settings.step);
     if (step % every.row === 0 || isLast) rows.push(rowOf(rig, program.values()));
-    watchers.observers.forEach((observer, i) => {
-      if (!isLast && time + settings.step / 2 < framesShown[i] * observer.interval) return;
+    for (let i = 0; i < framesShown.length; i++) {
+      const observer = watchers.observers[i];
+      if (!isLast && time + settings.step / 2 < framesShown[i] * observer.interval) continue;
       framesShown[i] = Math.floor((time + settings.step / 2) / observer.interval) + 1;
-      const contacts = observer.wantsContacts ? { contacts: rig.world.contacts() } : {};
-      observer.onFrame({ time, state: rig.state, ...program.ground(), ...contacts });
-    });
+      const { groundDisplacement, tilt } = program.ground();
+      const contacts = observer.wantsContacts ? rig.world.contacts() : undefined;
+      observer.onFrame({ time, state: rig.state, groundDisplacement, tilt, contacts });
+    }
   }
 
   try {
     vitals = await settle(rig, pause, program.whileSettling);
-    impacts.add(0, toRotationVector(rig.trackedTurn));
+    impacts.add(0, rig.turns[0].vector);
     launch(0);
     record(0, false);
     for (let step = 1; step <= steps; step++) {
@@ -87,7 +88,7 @@ export async function runProgram(rig: Rig, program: Program, watchers: Watchers)
       launch(time + settings.step);
       program.advance(time);
       restWatch?.afterStep();
-      impacts.add(step * settings.step, toRotationVector(rig.trackedTurn));
+      impacts.add(step * settings.step, rig.turns[0].vector);
       // A limit of displacement counts whenever it is passed, so the judge goes on looking.
       if (step % every.judge === 0 && (!hasCollapsed || experiment.collapse.displacement)) {
         hasCollapsed = judge.isCollapse(judge.fallen(rig.state, program.stopsAt));
