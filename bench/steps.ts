@@ -1,10 +1,8 @@
 import { formatNumber, formatTable } from '../cli/table.js';
 import { ENGINES, timeScript } from './commands.js';
-import type { TimedRun } from './timed-run.js';
+import type { TimedRun, Timing } from './timed-run.js';
 
-function timed(engine: string, scenario: string, set: object, steps: number | '' = ''): TimedRun {
-  return timeScript<TimedRun>('bench/timed-run.js', engine, scenario, JSON.stringify(set), steps).output;
-}
+const timed = (timing: Timing): TimedRun => timeScript<TimedRun>('bench/timed-run.js', JSON.stringify(timing)).output;
 
 /** Walls of one height, so that they get the same settings, and about 400, 4,000 and 20,000 blocks. */
 const SIZES = [
@@ -15,34 +13,50 @@ const SIZES = [
 
 export function benchSizes(): string {
   const rows = ENGINES.flatMap((engine) =>
-    SIZES.map(({ steps, ...plan }) => timed(engine, 'tilt-wall', plan, steps)).map(({ blocks, step, peakMemory }) => [
-      engine,
-      blocks,
-      formatNumber(step, 3),
-      formatNumber((1000 * step) / blocks, 3),
-      Math.round(peakMemory),
-    ]),
+    SIZES.map(({ steps, ...set }) => timed({ engine, scenario: 'tilt-wall', set, steps })).map(
+      ({ blocks, step, peakMemory }) => [
+        engine,
+        blocks,
+        formatNumber(step, 3),
+        formatNumber((1000 * step) / blocks, 3),
+        Math.round(peakMemory),
+      ],
+    ),
   );
   return formatTable(['engine', 'blocks', 'step, ms', 'a block, µs', 'peak memory, MB'], rows);
 }
 
+const OVERHEADS: Record<string, Omit<Timing, 'engine'>> = {
+  'wall S1': { scenario: 'tilt-wall', set: {} },
+  'a single block': { scenario: 'housner', set: { duration: 30 } },
+  'the same, no replay': { scenario: 'housner', set: { duration: 30 }, replay: false },
+};
+
 /** What we add to the engine's step: reading the state, measures, health, snapshots and the replay's frames. */
 export function benchOverhead(): string {
   const rows = ENGINES.flatMap((engine) =>
-    Object.entries({ 'tilt-wall': {}, housner: { duration: 30 } }).map(([scenario, set]) => {
-      const { blocks, step, overhead } = timed(engine, scenario, set);
-      return [engine, scenario, blocks, formatNumber(step, 3), formatNumber(100 * overhead, 2)];
+    Object.entries(OVERHEADS).map(([name, timing]) => {
+      const { step, overhead, warmOverhead } = timed({ engine, ...timing });
+      return [
+        engine,
+        name,
+        formatNumber(step, 3),
+        formatNumber(100 * overhead, 2),
+        formatNumber(100 * warmOverhead, 2),
+      ];
     }),
   );
-  return formatTable(['engine', 'scenario', 'blocks', 'step, ms', 'overhead, %'], rows);
+  return formatTable(['engine', 'run', 'step, ms', 'overhead, %', 'once warm, %'], rows);
 }
 
-const DURATIONS = [30, 300];
+const DURATIONS = [30, 300, 900];
 
 export function benchLength(): string {
-  const rows = ENGINES.map((engine) => [
-    engine,
-    ...DURATIONS.map((duration) => Math.round(timed(engine, 'housner', { duration }).peakMemory)),
-  ]);
-  return formatTable(['engine', ...DURATIONS.map((duration) => `peak memory in ${duration} s of rocking, MB`)], rows);
+  const rows = ENGINES.flatMap((engine) =>
+    DURATIONS.map((duration) => {
+      const { heldMemory, peakMemory } = timed({ engine, scenario: 'housner', set: { duration } });
+      return [engine, duration, heldMemory.toFixed(1), Math.round(peakMemory)];
+    }),
+  );
+  return formatTable(['engine', 'rocking, s', 'memory held, MB', 'peak, MB'], rows);
 }
