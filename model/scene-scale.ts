@@ -29,6 +29,8 @@ export interface SceneScale {
   readonly hasHulls: boolean;
   /** Whether the loading throws blocks about, or only brings them slowly to collapse. */
   readonly dynamic: boolean;
+  /** Whether all that is asked is the load at which the structure begins to move, as in a tilt. */
+  readonly seeksOnset: boolean;
   /** The longest step that still follows the loading, the springs and the bonds, s. */
   readonly longestStep: number;
 }
@@ -65,6 +67,7 @@ export function sceneScale(scene: Scene, experiment: Experiment): SceneScale {
       scene.blocks.some(({ brittle }) => brittle) ||
       scene.bodies.some(({ shapes }) => shapes.some((shape) => shape.kind === 'hull' || shape.kind === 'mesh')),
     dynamic: kind === 'shake' || kind === 'rest',
+    seeksOnset: kind === 'tilt',
     longestStep: Math.min(longestStep(scene, experiment), bondedStep(scene, blockSize)),
   };
 }

@@ -1,10 +1,11 @@
 import { chamferedBoxCorners } from '../../model/polyhedron.js';
 import { GRAVITY } from '../../model/quantities.js';
+import { aboutAxis, rotate } from '../../model/rotation.js';
 import { GROUND } from '../../model/scene.js';
 import { VELOCITY } from '../../model/state.js';
-import { length, type Vec3 } from '../../model/vector.js';
+import { AXES, length, toDegrees, type Vec3 } from '../../model/vector.js';
 import { drivenMass } from '../engine.js';
-import { standing, startTrial, STONE, within, type ConformanceCheck } from './trial.js';
+import { standing, startTrial, STONE, within, type ConformanceCheck, type Specimen } from './trial.js';
 
 const stack: ConformanceCheck = {
   name: 'a stack stands for a minute, and the ground carries its weight',
@@ -75,4 +76,23 @@ const drive: ConformanceCheck = {
   },
 };
 
-export const STANDING = [stack, margin, drive];
+const leaningColumn: ConformanceCheck = {
+  name: 'a column that leans past its edge falls as one block would',
+  async run(engine) {
+    const [lean, width, height, count] = [0.06, 0.2, 4, 4];
+    const column = (pieces: number): Specimen => ({
+      blocks: Array.from({ length: pieces }, (_, i) => ({
+        box: [width, 0.6, height / pieces],
+        rotate: [0, toDegrees(lean), 0],
+        at: rotate(aboutAxis(AXES[1], lean), [-width / 2, 0, ((i + 0.5) * height) / pieces]),
+      })),
+    });
+    using whole = await startTrial(engine, column(1));
+    using stacked = await startTrial(engine, column(count));
+    for (const trial of [whole, stacked]) trial.run(1);
+    // The top piece's centre is 7/4 as high as the whole block's.
+    return [within('sway over that of one block', stacked.moved(count - 1)[0] / whole.moved(0)[0] / 1.75, 1, 0.05)];
+  },
+};
+
+export const STANDING = [stack, leaningColumn, margin, drive];

@@ -1,10 +1,13 @@
 import { z } from 'zod';
 import { InputError } from '../../model/errors.js';
-import { metres, metresOrZero } from '../../model/quantities.js';
+import { degrees, metres, metresOrZero } from '../../model/quantities.js';
 import type { SolverSettings } from '../../model/result.js';
 import { fallTime, type SceneScale } from '../../model/scene-scale.js';
 import type { EnginePreset, SolverOverrides } from '../engine.js';
 import { impactShare, isWall, overlay, tidy } from '../settings.js';
+
+/** °: no body turns farther from where it was. */
+export const NEVER = 360;
 
 export const ownSettings = z.strictObject({
   contactFrequency: z
@@ -22,6 +25,7 @@ export const ownSettings = z.strictObject({
   lengthUnit: metres.describe("the size that Rapier's hidden tolerances are scaled to"),
   predictionDistance: metresOrZero.describe('how far apart two shapes get contact points'),
   contactReuse: metresOrZero.describe('how far a pair may move before its contact points are found again'),
+  reuseTurn: degrees.min(0).max(NEVER).describe('how far any block may turn before all contact points are found again'),
   speedLimit: z.number().positive().meta({ unit: 'm/s', description: 'Rapier holds every body below this' }),
   quadFaces: z.boolean().describe('cover a face of more than four corners with strips of four'),
   stagger: metresOrZero.describe(
@@ -48,6 +52,7 @@ const STOCK: RapierSettings = {
     lengthUnit: 1,
     predictionDistance: 0.02,
     contactReuse: 0.05,
+    reuseTurn: NEVER,
     speedLimit: 400,
     quadFaces: false,
     stagger: 0,
@@ -84,6 +89,8 @@ function fromScene(scale: SceneScale, refinement: number): RapierSettings {
       // Any shorter, and a wall's contact points come and go, and shake it down at too low an angle.
       predictionDistance: tidy((interlocked ? 0.018 : 0.007) * blockSize),
       contactReuse: tidy((interlocked ? 0.018 : 0.001) * blockSize),
+      // Before it moves, a structure leans only because its contacts are soft, and that lean should not fell it.
+      reuseTurn: scale.seeksOnset ? NEVER : 0.03,
       speedLimit: 1e4,
       quadFaces: true,
       stagger: scale.hasHulls ? tidy(1e-3 * blockSize) : 0,

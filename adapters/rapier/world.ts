@@ -5,13 +5,22 @@ import { addBodies, tie, toXyz, toXyzw } from './bodies.js';
 import { readContacts } from './contacts.js';
 import { BUILD, loadRapier } from './module.js';
 import { createEmptyWorld } from './parameters.js';
-import type { RapierSettings } from './settings.js';
+import { TurnWatch } from './reuse.js';
+import { NEVER, type RapierSettings } from './settings.js';
 
 export async function createWorld(scene: Scene, settings: RapierSettings): Promise<World> {
   const rapier = await loadRapier();
   let world = createEmptyWorld(rapier, settings);
   const handles = addBodies(rapier, world, scene, settings);
   const moving = scene.bodies.flatMap(({ motion }, id) => (motion === 'fixed' ? [] : id));
+  const { contactReuse, reuseTurn } = settings.rapier;
+  const movingHandles = moving.map((id) => handles.bodies[id]);
+  const isWatched = contactReuse > 0 && reuseTurn < NEVER && moving.length > 1;
+  const watch = isWatched ? new TurnWatch(world, movingHandles, reuseTurn) : undefined;
+  // Only a snapshot can switch the reuse, so an empty world lends its parameters to the steps that go without.
+  const withoutReuse =
+    watch && createEmptyWorld(rapier, { ...settings, rapier: { ...settings.rapier, contactReuse: 0 } });
+  const watched = new Uint8Array(watch?.memory.buffer ?? new ArrayBuffer(0));
   const scratch = new Float32Array(4);
   const copy = (into: Float64Array, at: number, count: number): void => {
     for (let i = 0; i < count; i++) into[at + i] = scratch[i];
@@ -23,7 +32,7 @@ export async function createWorld(scene: Scene, settings: RapierSettings): Promi
     step: () =>
       world.physicsPipeline.step(
         world.gravity,
-        world.integrationParameters,
+        (watch?.isDue(world) ? withoutReuse! : world).integrationParameters,
         world.islands,
         world.broadPhase,
         world.narrowPhase,
@@ -80,11 +89,21 @@ export async function createWorld(scene: Scene, settings: RapierSettings): Promi
         body.setAngvel(toXyz(vectorIn(state, id, SPIN)), true);
       },
     },
-    save: () => world.takeSnapshot(),
+    save() {
+      const own = world.takeSnapshot();
+      const snapshot = new Uint8Array(watched.length + own.length);
+      snapshot.set(watched);
+      snapshot.set(own, watched.length);
+      return snapshot;
+    },
     restore(snapshot) {
       world.free();
-      world = rapier.World.restoreSnapshot(snapshot);
+      world = rapier.World.restoreSnapshot(snapshot.subarray(watched.length));
+      watched.set(snapshot.subarray(0, watched.length));
     },
-    [Symbol.dispose]: () => world.free(),
+    [Symbol.dispose]() {
+      world.free();
+      withoutReuse?.free();
+    },
   };
 }

@@ -6,7 +6,7 @@ import { boundsOf, grow, meetingPairs } from '../../model/bounds.js';
 import { listSome } from '../../model/errors.js';
 import { findJoints, findOverlaps, JOINT_TOLERANCE_SHARE } from '../../model/joints.js';
 import { place } from '../../model/polyhedron.js';
-import { GROUND, pairKey, type Body, type BodyId, type Joint } from '../../model/scene.js';
+import { GROUND, type Body, type BodyId, type Joint } from '../../model/scene.js';
 
 export interface StructureSummary {
   readonly blocks: number;
@@ -29,9 +29,7 @@ export function inspectStructure(
 ): { summary: StructureSummary; warnings: string[] } {
   const joints = findJoints(bodies, undefined);
   const nameOf = (id: BodyId): string => (id === GROUND ? 'ground' : bodies[id].name);
-  const neverMeet = new Set(bonds.flatMap((bond) => (bond.contact || bond.capacity ? [] : pairKey(bond.bodies))));
-  const found = findOverlaps(bodies, hasGround).filter((overlap) => !neverMeet.has(pairKey(overlap.bodies)));
-  const overlaps = found.map(({ bodies: [a, b], depth }) => ({
+  const overlaps = harmfulOverlaps(bodies, bonds, hasGround).map(({ bodies: [a, b], depth }) => ({
     between: [nameOf(a), nameOf(b)] as [string, string],
     depth,
   }));
