@@ -4,7 +4,8 @@ import { thicknessOf } from '../../model/body.js';
 import type { Bond } from '../../model/bonds/bond.js';
 import { boundsOf, grow, meetingPairs } from '../../model/bounds.js';
 import { listSome } from '../../model/errors.js';
-import { findJoints, findOverlaps, JOINT_TOLERANCE_SHARE } from '../../model/joints.js';
+import { harmfulOverlaps } from '../../model/build-scene.js';
+import { findJoints, JOINT_TOLERANCE_SHARE } from '../../model/joints.js';
 import { place } from '../../model/polyhedron.js';
 import { GROUND, type Body, type BodyId, type Joint } from '../../model/scene.js';
 
