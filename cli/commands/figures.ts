@@ -4,7 +4,7 @@ import { chooseFigures } from '../../report/figures/catalogue.js';
 import { drawFigures, type Drawn } from '../../report/figures/draw-figures.js';
 import { openGallery } from '../../report/figures/gallery.js';
 import { openFigureRunner } from '../../report/figures/runs.js';
-import { ENGINE_NAMES, locateEngine } from '../../studies/engines.js';
+import { ENGINE_NAMES, loadEngine, locateEngine } from '../../studies/engines.js';
 import { checkPreset } from '../../studies/prepare.js';
 import { EXIT, interruptSignal } from '../exit.js';
 import * as flags from '../options.js';
@@ -39,6 +39,7 @@ export default new Command('figures')
 async function run(ids: string[], options: FiguresFlags): Promise<void> {
   const figures = chooseFigures(ids);
   const engines = [...new Set((options.engine ?? ENGINE_NAMES).map(locateEngine))];
+  await Promise.all(engines.map(loadEngine));
   const preset = options.preset === undefined ? undefined : checkPreset(options.preset, '--preset');
   const out = flags.outFolder(options, 'figures');
   await prepareFolder(out);

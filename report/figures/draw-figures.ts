@@ -56,7 +56,9 @@ export async function drawFigures(
   for (const [id, figure] of Object.entries(figures)) {
     const runs = [];
     for (const spec of figure.runs(engines)) runs.push({ spec, planned: await runner.plan(spec) });
-    jobs.push({ id, figure, runs });
+    // One refusal leaves the figure undrawn, so its other runs would be wasted.
+    const refused = runs.find(({ planned }) => planned.refusal);
+    jobs.push({ id, figure, runs: refused ? [refused] : runs });
   }
   jobs.sort((a, b) => workOf(plannedOf(a)) - workOf(plannedOf(b)));
 

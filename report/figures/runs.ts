@@ -13,6 +13,8 @@ export interface PlannedRun {
   /** Its rough cost: 0 if it is stored. */
   readonly work: number;
   readonly reused: boolean;
+  /** Known before anything is run. */
+  readonly refusal?: Failure;
   /** Makes the run the first time that it is called. */
   outcome(onProgress: (share: number) => void): Promise<Omit<FigureRun, keyof RunSpec> | { failure: Failure }>;
 }
@@ -40,15 +42,8 @@ export function openFigureRunner({ out, preset, ...options }: RunnerOptions): Fi
 
   async function planNew(request: RunRequest, key: string, recording: boolean): Promise<PlannedRun> {
     const stored = await store.read(key, true);
-    let [work, refusal]: [number, Failure?] = [0];
-    try {
-      if (!stored) work = await workOf(request);
-    } catch (error) {
-      if (!isInputError(error)) throw error;
-      refusal = { kind: 'input', message: error.message };
-    }
+    const work = stored ? 0 : await workOf(request);
     const make: PlannedRun['outcome'] = async (onProgress) => {
-      if (refusal) return { failure: refusal };
       if (stored) return completed(request, stored);
       pool ??= startPool({ ...options, lends: true });
       const run = await pool.perform(coreOf(request), { history: true, recording }, onProgress);
@@ -58,18 +53,27 @@ export function openFigureRunner({ out, preset, ...options }: RunnerOptions): Fi
     return { work, reused: Boolean(stored), outcome: (onProgress) => (outcome ??= make(onProgress)) };
   }
 
+  async function plan({ scenario, set, engine, edit, stills = false, ...spec }: RunSpec): Promise<PlannedRun> {
+    options.signal?.throwIfAborted();
+    const prepared = (await prepareRun(scenario, { engine, set, preset: spec.preset ?? preset })).request;
+    const request = edit ? { ...prepared, experiment: edit(prepared.experiment) } : prepared;
+    // Another command that shares the folder must not take a condensed history for a whole one.
+    const key = `${await runKey(request)}-${stills ? 'stills' : 'curves'}`;
+    if (!planned.has(key)) planned.set(key, await planNew(request, key, stills));
+    return planned.get(key)!;
+  }
+
   return {
-    async plan({ scenario, set, engine, edit, stills = false, ...spec }) {
-      options.signal?.throwIfAborted();
-      const prepared = (await prepareRun(scenario, { engine, set, preset: spec.preset ?? preset })).request;
-      const request = edit ? { ...prepared, experiment: edit(prepared.experiment) } : prepared;
-      // Another command that shares the folder must not take a condensed history for a whole one.
-      const key = `${await runKey(request)}-${stills ? 'stills' : 'curves'}`;
-      if (!planned.has(key)) planned.set(key, await planNew(request, key, stills));
-      return planned.get(key)!;
-    },
+    plan: (spec) => plan(spec).catch(refused),
     [Symbol.asyncDispose]: async () => pool?.[Symbol.asyncDispose](),
   };
+}
+
+/** An engine that lacks what one figure needs can still draw the others. */
+function refused(error: unknown): PlannedRun {
+  if (!isInputError(error)) throw error;
+  const refusal: Failure = { kind: 'input', message: error.message };
+  return { work: 0, reused: false, refusal, outcome: async () => ({ failure: refusal }) };
 }
 
 /** A plan overrates the cost of very many iterations, which the figures use only on lone blocks. */

@@ -34,4 +34,4 @@ export const labelOf = (specimen: string): string => (isAssumed(specimen) ? `${s
 export const ASSUMED_NOTE = '* The layout is assumed.';
 
 export const OWN_SETTINGS =
-  "The paper's solver settings are not the default here: they rest on PyBullet's soft contacts, which neither engine has.";
+  "The paper's solver settings are not the default here: they include PyBullet's contact stiffness and damping, which cannot be set on these engines.";

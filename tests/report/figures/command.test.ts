@@ -62,6 +62,17 @@ it('leaves out a figure whose run fails, and says so', async () => {
   expect(existsSync(path('out/figures/han-3.13.svg'))).toBe(false);
 });
 
+it("draws what a user's engine can run, and names what it lacks for the rest", async () => {
+  const bullet = new URL('../../../dist/adapters/bullet/index.js', import.meta.url);
+  const { json } = workspace({
+    'mine.mjs': `import bullet from '${bullet}'; export default { ...bullet, features: new Set() };`,
+  });
+  const { figures, failures, runs } = await json('figures han-3.6 han-3.11 --engine ./mine.mjs --jobs 1');
+  expect(figures.map(({ id }) => id)).toEqual(['han-3.6']);
+  expect(failures).toEqual([{ id: 'han-3.11', message: expect.stringContaining('lacks') }]);
+  expect(runs).toBe(2);
+});
+
 it.each([
   ['figures han-3.55', 'Did you mean "han-3.5"?'],
   ['figures han-3.6 --engine bulet', 'Did you mean "bullet"?'],
