@@ -4,7 +4,7 @@ import type { Experiment } from './experiment.js';
 import { shakeMotions } from './motion.js';
 import { GRAVITY } from './quantities.js';
 import { GROUND, type Body, type BodyId, type Joint, type Scene } from './scene.js';
-import { cross, length, normalize, subtract, type Vec3 } from './vector.js';
+import { cross, length, normalize, subtract, ZERO, type Vec3 } from './vector.js';
 
 /** All that an engine's default settings may depend on. */
 export interface SceneScale {
@@ -68,7 +68,7 @@ export function sceneScale(scene: Scene, experiment: Experiment): SceneScale {
       scene.bodies.some(({ shapes }) => shapes.some((shape) => shape.kind === 'hull' || shape.kind === 'mesh')),
     dynamic: kind === 'shake' || kind === 'rest',
     seeksOnset: kind === 'tilt',
-    longestStep: Math.min(longestStep(scene, experiment), bondedStep(scene, blockSize)),
+    longestStep: Math.min(longestStep(scene, experiment), bondedStep(scene, blockSize), thrownStep(scene, blockSize)),
   };
 }
 
@@ -122,6 +122,12 @@ function stackDepth({ bodies }: Scene, supports: Support[][]): number {
   }
   return Math.max(1, Math.sqrt(2 * sunk.reduce((most, value) => Math.max(most, value), 0)) - 0.5);
 }
+
+/** Of the block size: neither engine looks along a body's path, so a hit begins as an overlap of up to one step's travel. */
+const TRAVEL_IN_A_STEP = 0.1;
+
+const thrownStep = ({ blocks }: Scene, blockSize: number): number =>
+  (TRAVEL_IN_A_STEP * blockSize) / blocks.reduce((most, { velocity = ZERO }) => Math.max(most, length(velocity)), 0);
 
 /** Bonds and contacts hand a load to each other once a step, whatever an engine's substeps. */
 const BONDED_STEPS_PER_FALL = 200;
