@@ -10,6 +10,9 @@ const COLUMNS_X = [-4.93, -0.98, 2.97, 4.93];
 const COLUMNS_Y = [-1.894, 1.966];
 const SLAB_SEGMENTS = [8, 4, 1] as const;
 const COLUMN_SEGMENTS = 3;
+/** Two solid counters on the ground floor, at these y, with room to lie between them. */
+const COUNTER = [2.6, 0.5, 0.9] as const;
+const COUNTERS = [0.2, 1.4];
 
 const steelShare = z.number().positive().max(0.1);
 
@@ -30,20 +33,23 @@ export const dominoHouse = defineScenario({
     const places = COLUMNS_X.flatMap((x) => COLUMNS_Y.map((y) => [x, y]));
     return {
       materials: { concrete: { density: 2400, friction: 0.6 } },
-      blocks: floors.flatMap(({ number, level }) => [
-        ...places.map(([x, y], i) => ({
-          ...standingBlock(`column${number}-${i + 1}`, [COLUMN, COLUMN, clear], [x, y, level]),
-          segments: COLUMN_SEGMENTS,
-        })),
-        { ...standingBlock(`slab${number}`, SLAB, [0, 0, level + clear]), segments: SLAB_SEGMENTS },
-      ]),
+      blocks: [
+        ...COUNTERS.map((y, i) => ({ ...standingBlock(`counter${i + 1}`, COUNTER, [-3, y, 0]), fixed: true })),
+        ...floors.flatMap(({ number, level }) => [
+          ...places.map(([x, y], i) => ({
+            ...standingBlock(`column${number}-${i + 1}`, [COLUMN, COLUMN, clear], [x, y, level]),
+            segments: COLUMN_SEGMENTS,
+          })),
+          { ...standingBlock(`slab${number}`, SLAB, [0, 0, level + clear]), segments: SLAB_SEGMENTS },
+        ]),
+      ],
       bonds: [
         { touching: 'all', preset: 'concrete', reinforcement: { ratio: columnSteel } },
         { touching: ['slab*'], preset: 'concrete', reinforcement: { ratio: slabSteel } },
       ],
       dummies: floors.flatMap(({ number, level }) => [
         { name: `standing${number}`, at: [1, 0, level] as const },
-        { name: `lying${number}`, at: [-3, 1.2, level] as const, posture: 'lying' as const },
+        { name: `lying${number}`, at: [-3, 0.8, level] as const, posture: 'lying' as const },
       ]),
       debris: {},
       track: [`slab${storeys}`],
