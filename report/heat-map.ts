@@ -1,7 +1,8 @@
 import { axisTitle, axisTitles, pixel, scaleOf, type Axis } from './axis.js';
+import { colourBar } from './colour-bar.js';
 import { inkOn, PALETTE, rampColour } from './colours.js';
 import { shorten, svg, svgDocument, textWidth, type Content } from './html.js';
-import { colourBar, heading, patch } from './legend.js';
+import { heading, patch } from './legend.js';
 import { formatNumber } from './numbers.js';
 
 type Value = number | string | boolean;
@@ -112,16 +113,12 @@ function numericKey(map: HeatMap, values: readonly number[], width: number): Key
   const scale = scaleOf(map.value, [values], 4);
   const head = heading(map.title, [], width);
   const [left, length, top] = [24, Math.min(288, width - 48), head.height + 22];
-  const shades = Array.from({ length: BAR_STEPS }, (_, i) => rampColour((i + 0.5) / BAR_STEPS));
-  const bar = colourBar(shades, left, top, length);
-  const ticks = scale.ticks.map(
-    ({ value, text }) => svg`<text x="${pixel(left + length * scale.share(value))}" y="${top + 24}">${text}</text>`,
-  );
+  const colours = Array.from({ length: BAR_STEPS }, (_, i) => rampColour((i + 0.5) / BAR_STEPS));
   return {
     drawing: [
       head.drawing,
-      svg`<text x="${left}" y="${top - 7}">${shorten(axisTitle(map.value), width - left)}</text>${bar}`,
-      svg`<g font-size="12" fill="#586172" text-anchor="middle">${ticks}</g>`,
+      svg`<text x="${left}" y="${top - 7}">${shorten(axisTitle(map.value), width - left)}</text>`,
+      colourBar(colours, scale, { left, top, width: length, height: 10 }),
     ],
     height: top + 28,
     colourOf: (value) => (Number.isNaN(value) ? EMPTY : rampColour(scale.share(value as number))),

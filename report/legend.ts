@@ -12,15 +12,6 @@ const ROW = 19;
 export const patch = (colour: string, opacity = 1): Html =>
   svg`<rect x="6" y="-6" width="16" height="12" fill="${colour}" opacity="${opacity}"/>`;
 
-/** Colours side by side, each overlapping the next so that no seam shows. */
-export function colourBar(colours: readonly string[], left: number, top: number, length: number): Content {
-  const step = length / colours.length;
-  return colours.map(
-    (fill, i) =>
-      svg`<rect x="${pixel(left + i * step)}" y="${top}" width="${pixel(step + 0.6)}" height="10" fill="${fill}"/>`,
-  );
-}
-
 /** A title and a legend, wrapped to the width, and the height that they take. */
 export function heading(
   title: string | undefined,
