@@ -5,6 +5,7 @@ import type { Figure } from './figure.js';
 import { appendix } from './han/appendix.js';
 import * as motions from './han/base-motions.js';
 import * as costs from './han/costs.js';
+import { facadeDebris } from './han/facade.js';
 import * as forced from './han/forced-rocking.js';
 import * as free from './han/free-rocking.js';
 import * as settings from './han/free-settings.js';
@@ -45,6 +46,7 @@ export const FIGURES: Readonly<Record<string, Figure>> = {
   'han-4.11': granite.stackChamfers,
   'han-4.12': granite.bottomDisplacement,
   'han-4.13': granite.topDisplacement,
+  'han-4.15': facadeDebris,
   'han-appendix': appendix,
   'wang-2': collapses.inward,
   'wang-3': collapses.outward,

@@ -32,7 +32,7 @@ export interface RunnerOptions extends PoolOptions {
 const SHOTS = 4;
 const DIGITS = 7;
 /** All that any figure draws. The rest would treble the store. */
-const KEPT_COLUMNS = /^(time|ground\.accelerationX|push\..*|.*\.x|.*\.rotationY)$/;
+const KEPT_COLUMNS = /^(time|ground\.accelerationX|.*\.x|.*\.rotationY)$/;
 
 /** Like a batch runner, but it also stores a few frames of a run, and tells the cost of one before it is made. */
 export function openFigureRunner({ out, preset, ...options }: RunnerOptions): FigureRunner {

@@ -72,6 +72,7 @@ describe('a struck stack', () => {
 const CUT_DOWN = {
   housner: { width: 1, height: 2, release: 0.2, duration: 0.4, 'solver.iterations': 10 },
   'forced-rocking': { width: 1, height: 2, duration: 0.4, 'solver.iterations': 10 },
+  facade: { storeys: 1, duration: 0.05, 'loading.settle': 0.05 },
   pena: { duration: 0.3 },
   'brick-tower': { courses: 2, duration: 0.1 },
   'block-stack': { gap: 0.01, duration: 0.06 },
