@@ -28,7 +28,7 @@ export const slenderBlock = (release: number, engine: string): Case =>
   });
 
 export const OTHER_SETTINGS =
-  "The other settings are the thesis's: the engine as it comes, at 50 frames a second, with 200 substeps, 1000 iterations and a margin of 1 µm. Rapier looks for contacts only once a frame, whatever the substeps.";
+  "Settings that are not varied are the thesis's: the engine as it comes, at 50 frames a second, with 200 substeps, 1000 iterations and a margin of 1 µm. Rapier looks for contacts only once a frame, whatever the substeps.";
 
 const LOOKS: readonly { dash: Dash; toward: string; share: number }[] = [
   { dash: 'solid', toward: '#ffffff', share: 0.35 },
