@@ -24,10 +24,13 @@ export class CollapseJudge {
   /** Those that have passed the experiment's own limit of displacement, at any time that was looked at. */
   private readonly pastLimit = new Set<BodyId>();
   private readonly countedMass: number;
+  /** For a shard, the block that it is part of. */
+  private readonly wholes: ReadonlyMap<BodyId, Body>;
 
   constructor(private readonly stage: Stage) {
     this.counted = countedBlocks(stage);
     this.countedMass = this.massOf(this.counted);
+    this.wholes = new Map(stage.brittle.flatMap(({ whole, pieces }) => pieces.map((piece) => [piece, whole])));
   }
 
   fallen(state: Float64Array, severity: Severity): BodyId[] {
@@ -66,7 +69,8 @@ export class CollapseJudge {
     const moved = subtract(position, body.upright.position);
     if (-moved[2] > DROPPED_SHARE * (body.upright.position[2] - this.stage.base)) return true;
     if (severity === 'down' || limit !== undefined) return false;
-    return rotate(inverse(body.upright.rotation), moved).some((along, axis) => Math.abs(along) > body.size[axis]);
+    const { upright, size } = this.wholes.get(id) ?? body;
+    return rotate(inverse(upright.rotation), moved).some((along, axis) => Math.abs(along) > size[axis]);
   }
 }
 

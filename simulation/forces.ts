@@ -24,6 +24,8 @@ export class Forces {
   private readonly constant: { body: BodyId; force: Vec3 }[];
   private readonly springs: Spring[];
   readonly isEmpty: boolean;
+  /** Blocks that are held in the air while gravity rises. They get none of these forces. */
+  waiting: ReadonlySet<BodyId> = new Set();
 
   constructor(private readonly stage: Stage) {
     const { experiment, scene, free, find } = stage;
@@ -65,7 +67,7 @@ export class Forces {
         totals.set(body, [add(force, own), add(torque, cross([from, to][end].arm, own))]);
       });
     }
-    for (const [body, [force, torque]] of totals) world.setForce(body, force, torque);
+    for (const [body, [force, torque]] of totals) if (!this.waiting.has(body)) world.setForce(body, force, torque);
   }
 
   /** What the constant forces do between two states at full strength, J. */

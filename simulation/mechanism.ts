@@ -33,6 +33,7 @@ export function findMechanism(stage: Stage, state: Float64Array): MechanismPart[
     neighbours[a].push(b);
     neighbours[b].push(a);
   }
+  for (const { pieces } of stage.brittle) for (const piece of pieces) neighbours[piece].push(...pieces);
   const left = new Set(free.filter((id) => moved(id) > tolerance).sort((a, b) => moved(b) - moved(a)));
   const grow = (seed: BodyId): BodyId[] => {
     const part = new Set([seed]);

@@ -47,7 +47,7 @@ export class Rig {
   readonly turns: readonly Turn[];
   readonly survey: Survey;
   private previous: Float64Array;
-  private readonly forces: Forces;
+  readonly forces: Forces;
   private readonly startingSpringEnergy: number;
   private gravity: Vec3 | undefined;
 

@@ -2,7 +2,7 @@ import { LOCKS } from '../block.js';
 import { InputError } from '../errors.js';
 import type { BodyLookup } from '../names.js';
 import { fromAxes, inverse, NO_ROTATION, rotate, type Quaternion } from '../rotation.js';
-import { GROUND, type BodyId, type Joint } from '../scene.js';
+import { GROUND, pairKey, type BodyId, type Joint } from '../scene.js';
 import { cross, dot, length, normalize, scale, subtract, tangents, toRadians, UP, type Vec3 } from '../vector.js';
 import { DIRECTIONS, type Bond, type Capacity, type Limits } from './bond.js';
 import type { Unbonded } from './faces.js';
@@ -82,11 +82,32 @@ function checkKeys(entry: SingleBond, where: string): void {
   }
 }
 
-function endsOf({ between, at }: SingleBond, where: string, { scene, find }: Site): Bond['bodies'] {
-  const [a, b] = between.map((name) => find(name, `${where}.between`, { near: at, orGround: true }));
-  if (a === b) throw new InputError(`${where}.between: both ends are "${between[0]}". Name two different blocks.`);
+function endsOf({ between, at }: SingleBond, where: string, { scene, find, jointOf }: Site): Bond['bodies'] {
+  const [first, second] = between.map((name) => find(name, `${where}.between`, { near: at, orGround: true }));
+  if (first === second)
+    throw new InputError(`${where}.between: both ends are "${between[0]}". Name two different blocks.`);
+  const named = [first, second] as const;
+  const [a, b] = at || jointOf(named) ? named : (touchingPieces(between, named, where, scene) ?? named);
   if ([a, b].some((id) => id !== GROUND && scene.bodies[id].motion === 'free')) return [a, b];
   throw new InputError(`${where}.between: neither "${between[0]}" nor "${between[1]}" is free. Free one of them.`);
+}
+
+/** Where an end is a divided block, the one pair of pieces that shares a face. */
+function touchingPieces(
+  between: SingleBond['between'],
+  named: Bond['bodies'],
+  where: string,
+  { bodies, joints }: Unbonded,
+): Bond['bodies'] | undefined {
+  const isOfEnd = (id: BodyId, end: number): boolean =>
+    id === named[end] || (id !== GROUND && bodies[id].source === between[end]);
+  const pairs = joints
+    .flatMap(({ bodies: [a, b] }) => [[a, b] as const, [b, a] as const])
+    .filter((pair) => pair.every(isOfEnd));
+  if (new Set(pairs.map(pairKey)).size <= 1) return pairs[0];
+  throw new InputError(
+    `${where}.at: missing, and the two meet at several segments. Give its place, or bond them all with "touching".`,
+  );
 }
 
 /** It points from the first body to the second, whichever way it was given, so that tension means pulling apart. */

@@ -49,6 +49,7 @@ export async function settle(rig: Rig, pause: () => Promise<void>, beforeStep?: 
   rig.tally.time = -steps * settings.step;
   // Bonds need the time even at rest, and a block that is to be dropped on them must wait for it.
   const waiting = scene.bonds.length > 0 && steps > 0 ? airborne(rig.setup) : [];
+  rig.forces.waiting = new Set(waiting);
   const holdUp = (share: number): void => {
     for (const id of waiting) rig.world.setForce(id, [0, 0, share * scene.gravity * scene.bodies[id].mass], ZERO);
   };
@@ -63,6 +64,7 @@ export async function settle(rig: Rig, pause: () => Promise<void>, beforeStep?: 
     if (rig.isDueToPause) await pause();
   }
   holdUp(0);
+  rig.forces.waiting = new Set();
   rig.tally.time = 0;
   return waiting.length === 0 && watch ? watch.vitals() : {};
 }

@@ -47,6 +47,17 @@ describe('bonds on faces', () => {
   });
 });
 
+it('bonds the segment that touches the other end, and asks for a place where several do', () => {
+  const column = (segments) => ({
+    blocks: [{ name: 'column', box: [0.3, 0.3, 3], at: [0, 0, 1.5], segments }],
+    bonds: [{ between: ['column', 'ground'] }],
+  });
+  const [foot] = sceneOf(column(6)).bonds;
+  expect(foot.bodies).toEqual([0, -1]);
+  foot.frame.position.forEach((x) => expect(x).toBeCloseTo(0));
+  expect(() => sceneOf(column([2, 1, 6]))).toThrow(/meet at several segments/);
+});
+
 it('divides a block into pieces that fill it and do not overlap', () => {
   const point = fc.tuple(side, side, side);
   const division = fc.oneof(

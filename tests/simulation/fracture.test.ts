@@ -68,6 +68,33 @@ describe.each(ENGINES)('a brittle block on $name', (engine) => {
     expect(spread).toBeGreaterThan(0.1);
   });
 
+  it('slides by less than its own size without falling, and topples as one part', async () => {
+    const strong = { strength: 1e12, pieces: 16 };
+    const slid = await run(engine, {
+      blocks: [standing([1, 1, 1], 0, { brittle: strong, velocity: [3, 0, 0] })],
+      loading: { kind: 'rest', duration: 0.6 },
+    });
+    expect(slid.measures.maxDisplacement).toBeCloseTo(3 ** 2 / (2 * 0.6 * G), 1);
+    expect(slid.measures.fallen).toEqual([]);
+    const tilted = await run(engine, {
+      blocks: [standing([0.3, 1, 1], 0, { brittle: strong })],
+      loading: { kind: 'tilt', resolution: 2 },
+    });
+    expect(tilted.measures.parts).toHaveLength(1);
+  });
+
+  it('waits in the air for t = 0 beside a bond, though a force pulls at it', async () => {
+    const { measures } = await run(engine, {
+      blocks: [
+        { name: 'base', ...standing([0.3, 0.3, 0.3]) },
+        standing([0.3, 0.3, 0.3], 2, { brittle, force: [10, 0, 0] }),
+      ],
+      bonds: [{ between: ['ground', 'base'] }],
+      loading: { kind: 'rest', duration: 0.1 },
+    });
+    expect(measures.maxDisplacement).toBeCloseTo((G * 0.1 ** 2) / 2, 2);
+  });
+
   it('hangs from a bond until a blow splits it', async () => {
     const { measures } = await run(engine, {
       blocks: [
