@@ -18,7 +18,7 @@ const shapeKeys = {
   material: name.optional().describe('may be left out where there is only one'),
 };
 
-export const partSchema = z.strictObject(shapeKeys);
+const partSchema = z.strictObject(shapeKeys);
 
 export const LOCKS = ['x', 'y', 'z', 'rotationX', 'rotationY', 'rotationZ'] as const;
 

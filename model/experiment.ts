@@ -42,4 +42,3 @@ export const experimentSchema = z.strictObject({
 export type Experiment = z.output<typeof experimentSchema>;
 /** An experiment as people and scenarios write it, with the defaults left out. */
 export type ExperimentInput = z.input<typeof experimentSchema>;
-export type CollapseRule = z.output<typeof collapseSchema>;

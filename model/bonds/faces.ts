@@ -42,7 +42,8 @@ export function faceBonds(
   });
   for (const group of groups) {
     const [mortar, covers] = [mortarOf(group.entry), coverOf(scene, group)];
-    const covered = scene.joints.filter(({ bodies }, i) => covers(bodies) && (mortars[i] = mortar));
+    const covered = scene.joints.flatMap(({ bodies }, i) => (covers(bodies) ? i : []));
+    for (const i of covered) mortars[i] = mortar;
     if (covered.length > 0) continue;
     throw new InputError(
       `${group.where}.touching: these blocks share no face. Move them within 1 % of their thickness of each other, or bond them one by one with "between".`,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LOCKS } from '../block.js';
 import { frictionCoefficient, name, secondsOrZero, vector } from '../quantities.js';
 
-export const BOND_KINDS = ['fixed', 'ball', 'hinge', 'slider', 'piston', 'motor', 'spring', 'general'] as const;
+const BOND_KINDS = ['fixed', 'ball', 'hinge', 'slider', 'piston', 'motor', 'spring', 'general'] as const;
 export const BREAK_MODES = ['tension', 'compression', 'shear', 'bending', 'torsion'] as const;
 
 const inUnit = (unit: string, description?: string): z.ZodOptional<z.ZodNumber> =>
