@@ -43,7 +43,7 @@ async function run(ids: string[], options: FiguresFlags): Promise<void> {
   const preset = options.preset === undefined ? undefined : checkPreset(options.preset, '--preset');
   const out = flags.outFolder(options, 'figures');
   await prepareFolder(out);
-  const gallery = await openGallery(out);
+  const gallery = openGallery(out);
   let drawn: Drawn;
   {
     const { jobs, timeout } = options;

@@ -38,16 +38,18 @@ interface Exhibit {
   readonly markup: Html;
 }
 
-export async function openGallery(out: string): Promise<Gallery> {
+export function openGallery(out: string): Gallery {
   const [file, list] = [join(out, 'report.html'), join(out, 'figures.json')];
   const exhibits = new Map<string, Exhibit>();
   const hang = async (figure: DrawnFigure): Promise<unknown> =>
     exhibits.set(figure.id, { figure, markup: article(figure, await pictureOf(figure, out)) });
-  // One whose files or entry have been spoilt is left out until it is drawn again.
-  for (const figure of await readEarlier(list)) await hang(figure).catch(() => {});
   return {
     file,
     async add(figure) {
+      // Another command may have added some meanwhile. One whose files or entry are spoilt is left out until redrawn.
+      for (const earlier of await readEarlier(list))
+        if (JSON.stringify(earlier) !== JSON.stringify(exhibits.get(earlier.id)?.figure))
+          await hang(earlier).catch(() => {});
       await hang(figure);
       const ordered = Object.keys(FIGURES).flatMap((id) => exhibits.get(id) ?? []);
       await writeFileAtomic(list, jsonText({ ...STAMP, figures: ordered.map((each) => each.figure) }));
