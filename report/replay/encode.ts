@@ -83,6 +83,8 @@ function withinBudget(recording: Recording, blockCount: number): Recording {
 function trackHeader(run: RecordedRun, recording: Recording, ids: ReadonlyMap<string, number>): TrackHeader {
   const { times, tilts, groundDisplacements, contacts } = recording;
   const { parts = [], voids = [], brokenBonds } = run.measures;
+  // A bond names a brittle block, which the stage has only as its shards.
+  const idOf = (name: string): number | undefined => ids.get(name) ?? ids.get(`${name}#1`);
   const lacksFriction = contacts?.some((list) => list.some(({ frictionForce }) => !frictionForce));
   return {
     label: run.label,
@@ -100,7 +102,7 @@ function trackHeader(run: RecordedRun, recording: Recording, ids: ReadonlyMap<st
       time: rounded(time),
       mode,
       at: roundedVector(at),
-      block: ids.get(between[1]) ?? ids.get(between[0])!,
+      block: idOf(between[1]) ?? idOf(between[0])!,
     })),
     voids: run.voidField && { field: run.voidField, largestAt: voids[0].at },
   };

@@ -111,6 +111,15 @@ describe('the replay', () => {
     expect(worst[1]).toBeLessThan(1e-4);
   });
 
+  it("puts the mark of a brittle block's broken bond on one of its shards", async () => {
+    const experiment = experimentOf([{ ...pier, brittle: { strength: 1e6, pieces: 2 } }]);
+    const brokenBonds = [{ between: ['ground', 'pier'], time: 0, mode: 'shear', at: ZERO }];
+    const recording = { times: [0], tilts: [0], groundDisplacements: [ZERO], poses: [new Float32Array(14)] };
+    const run = { ...runOf(experiment, 'rapier', { measures: { brokenBonds } }), recording };
+    const [track] = (await replayIn(await runReport(reportOf([run])))).tracks;
+    expect(track.breaks.map(({ block }) => block)).toEqual([0]);
+  });
+
   it('keeps forces, says where friction is unknown, and holds a block that diverged', async () => {
     const experiment = experimentOf([pier]);
     const contact = {
