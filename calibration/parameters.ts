@@ -59,6 +59,7 @@ const refuses = ({ prepare }: Case, assignment: Assignment): Promise<boolean> =>
 async function valueIn(request: RunRequest, keys: readonly string[]): Promise<unknown> {
   const { experiment, scenario } = request;
   if (keys[0] === 'solver') return valueAt((await planRequest(request)).settings, keys.slice(1));
-  const block = keys[0] === 'blocks' ? experiment.blocks.find(({ name }) => name === keys[1]) : undefined;
-  return valueAt(scenario?.parameters, keys) ?? valueAt(block, keys.slice(2)) ?? valueAt(experiment, keys);
+  const list = valueAt(experiment, keys.slice(0, 1));
+  const named = Array.isArray(list) ? list.find(({ name }) => name === keys[1]) : undefined;
+  return valueAt(scenario?.parameters, keys) ?? valueAt(named, keys.slice(2)) ?? valueAt(experiment, keys);
 }

@@ -127,3 +127,9 @@ describe('a study', () => {
     await expect(openStudy(path('s.yaml'))).rejects.toThrow(message);
   });
 });
+
+it('starts from the value that a named bond has', async () => {
+  const fit = [{ experiment: 'cantilever', set: { shear: 950 }, measured: { collapsed: false } }];
+  const { parameters } = await openStudy({ tune: { 'bonds.root.limits.shear': { range: [500, 2000] } }, fit });
+  expect(parameters[0].start).toBe(950);
+});
