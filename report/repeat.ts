@@ -1,94 +1,11 @@
 import type { Experiment } from '../model/experiment.js';
-import type { Loading, Signal } from '../model/loading.js';
-import type { HealthCheck, Result } from '../model/result.js';
-import { stageOf } from '../simulation/stage.js';
+import type { Result } from '../model/result.js';
+import { byRun } from './by-run.js';
 import { formatLength, formatNumber, withUnit } from './numbers.js';
-import { badge, codeBlock, details, engineLabel, html, table, type Content, type Html } from './page.js';
+import { codeBlock, details, engineLabel, html, table, type Content, type Html } from './page.js';
 import type { ChartedRun } from './run-charts.js';
 
-const CHECK_NAMES: Record<HealthCheck['name'], string> = {
-  drift: 'Drift at rest',
-  creep: 'Creep',
-  penetration: 'Overlap, of a block’s thickness',
-  energy: 'Energy gained',
-  reaction: 'Ground reaction against weight',
-  ground: 'Lost through the ground or off it',
-  undecided: 'Speed at the last stable angle',
-  slip: 'Slip of a whole bond',
-  inertia: 'Kinetic energy over the work of a push',
-  coarse: 'Substep over the draft preset’s, in a fall at rest',
-};
 const SETTING_UNITS: Record<string, string> = { step: 's', margin: 'm' };
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
-/** The experiment in one line. */
-export function summaryOf({ experiment, freeBlocks, measures }: Result): string {
-  const held = stageOf(experiment).scene.blocks.length - freeBlocks;
-  const blocks = held
-    ? `${counted(freeBlocks, 'free block')} and ${held} ${experiment.loading.kind === 'push' ? 'fixed or driven' : 'fixed'}`
-    : counted(freeBlocks, 'block');
-  const bonds = measures.bondForces?.length ? `, ${counted(measures.bondForces.length, 'bond')}` : '';
-  const people = experiment.dummies?.length;
-  const dummies = people ? `, ${people} ${people === 1 ? 'dummy' : 'dummies'}` : '';
-  return `${blocks}${bonds}${dummies}, ${loadingText(experiment.loading)}`;
-}
-
-function loadingText(loading: Loading): string {
-  if (loading.kind === 'rest') return `on still ground for ${formatNumber(loading.duration)} s`;
-  if (loading.kind === 'push') return `pushed for up to ${formatNumber(loading.duration)} s`;
-  if (loading.kind === 'tilt') {
-    const toward = ['+x', '+y', '−x', '−y'][(((loading.azimuth % 360) + 360) % 360) / 90];
-    return `tilted toward ${toward ?? `azimuth ${formatNumber(loading.azimuth)}°`}${loading.ramp ? ' on a ramp' : ''}`;
-  }
-  const signals = (['x', 'y', 'z'] as const).flatMap((axis) =>
-    loading[axis] ? `along ${axis} by ${signalText(loading[axis])}` : [],
-  );
-  return `shaken ${signals.join(', ')}`;
-}
-
-function signalText({ sine, samples }: Signal): string {
-  if (!sine) return samples?.source ?? 'a record';
-  const amplitude =
-    sine.displacement === undefined ? `${formatNumber(sine.acceleration)} m/s²` : formatLength(sine.displacement);
-  return `a sine of ${amplitude} at ${formatNumber(sine.frequency)} Hz`;
-}
-
-function byRun(runs: readonly ChartedRun[], heading: string, rowsOf: (result: Result) => [string, Content][]): Html {
-  const cells = runs.map(({ result }) => new Map(rowsOf(result)));
-  const names = [...new Set(cells.flatMap((column) => [...column.keys()]))];
-  const heads = runs.map(({ label, result }) => ({ label: engineLabel(result.engine.name, label), numeric: true }));
-  return table({
-    columns: [heading, ...heads],
-    rows: names.map((name) => [name, ...cells.map((column) => column.get(name) ?? null)]),
-  });
-}
-
-/** A check without a unit is a share. */
-function checkText(value: number, unit: string): string {
-  if (unit === 'm' || unit === 'm/s') return formatLength(value) + unit.slice(1);
-  return unit ? withUnit(formatNumber(value), unit) : withUnit(formatNumber(Number((100 * value).toFixed(3)), 2), '%');
-}
-
-export function healthTable(runs: readonly ChartedRun[]): Content {
-  const checks = runs.flatMap(({ result }) => result.health.checks);
-  const measured = new Set(checks.flatMap(({ name, value }) => (value === null ? [] : name)));
-  const others = new Set(checks.flatMap(({ name }) => (measured.has(name) ? [] : CHECK_NAMES[name].toLowerCase())));
-  const rowOf = ({ name, value, limit, unit }: HealthCheck): [string, Content] => [
-    CHECK_NAMES[name],
-    value === null
-      ? null
-      : html`${value > limit && badge('warning', 'over')} ${checkText(value, unit)}<br /><small
-            >limit ${checkText(limit, unit)}</small
-          >`,
-  ];
-  return (
-    checks.length > 0 && [
-      byRun(runs, 'Check', ({ health }) => health.checks.filter(({ name }) => measured.has(name)).map(rowOf)),
-      others.size > 0 && html`<p><small>This run gave no chance to measure: ${[...others].join('; ')}.</small></p>`,
-    ]
-  );
-}
 
 /** Under the paths that set them. */
 function settingRows(settings: object, prefix: string): [string, Content][] {

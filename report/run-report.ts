@@ -3,14 +3,16 @@ import type { Disagreement, Reference, ReferenceCurve } from '../validation/comp
 import { answer, measuresTable } from './answer.js';
 import { findVoidField } from './debris/find-field.js';
 import { debrisSection } from './debris/markup.js';
+import { healthTable } from './health-table.js';
 import { lineChart } from './line-chart.js';
 import { bondListings, listingTables } from './listings.js';
 import { engineLabel, html, page, section, trusted, type Content } from './page.js';
-import { healthTable, howToRepeat, summaryOf } from './repeat.js';
+import { howToRepeat } from './repeat.js';
 import { replayScripts, replaySection } from './replay/markup.js';
 import { RUN_STYLE } from './replay/style.js';
 import { runCharts, strokeOf, type ChartedRun } from './run-charts.js';
 import { buildStage } from './stage/build-stage.js';
+import { summaryOf } from './summary.js';
 
 export interface ReportedRun extends ChartedRun {
   /** Without one, the run has no replay. */
