@@ -1,5 +1,5 @@
-import { factsIn } from '../data/facts.js';
 import type { StudyInput } from '../formats/study-file.js';
+import { penaCells } from '../validation/suites/pena.js';
 
 type Cases = StudyInput['fit'];
 
@@ -14,13 +14,10 @@ const walls = (...specimens: string[]): Cases =>
   specimens.map((specimen) => ({ name: specimen, experiment: 'tilt-wall', set: { specimen } }));
 
 /** Every other cell of the table, from the first (0) or the second (1). */
-const penaCells = (parity: number): Cases =>
-  factsIn('pena-shaking')
+const halfOfPena = (parity: number): Cases =>
+  penaCells()
     .filter((_, i) => i % 2 === parity)
-    .map(({ case: name }) => {
-      const [frequency, millimetres] = name.match(/[\d.]+/g)!.map(Number);
-      return { name, experiment: 'pena', set: { frequency, displacement: millimetres / 1000 } };
-    });
+    .map(({ name, set }) => ({ name, experiment: 'pena', set }));
 
 export const BUILT_IN_STUDIES: Record<string, { readonly summary: string; study(): StudyInput }> = {
   'rocking-solver': {
@@ -41,8 +38,8 @@ export const BUILT_IN_STUDIES: Record<string, { readonly summary: string; study(
     summary: "Friction and chamfer against half of Peña's table, with the other half held out",
     study: () => ({
       tune: { friction: { range: [0.2, 0.9] }, chamfer: { range: [0, 0.02] } },
-      fit: penaCells(0),
-      heldOut: penaCells(1),
+      fit: halfOfPena(0),
+      heldOut: halfOfPena(1),
       budget: 30,
     }),
   },

@@ -1,5 +1,5 @@
 import { columnOf, type History, type Measures } from '../model/result.js';
-import { mean, valueAt, type Curve } from '../validation/metrics.js';
+import { evenTimes, mean, valueAt, type Curve } from '../validation/metrics.js';
 import type { CurveTarget, Target } from './targets.js';
 
 /** The sizes that stand in for a reference of 0, by measure. */
@@ -47,8 +47,7 @@ function listResiduals(values: readonly number[], wanted: readonly number[]): nu
   return wanted.map((each, i) => ((values[i] ?? 0) - Math.abs(each)) / scale);
 }
 
-export const sampleTimes = ({ span: [from, to] }: CurveTarget): number[] =>
-  Array.from({ length: CURVE_SAMPLES }, (_, i) => from + ((i + 0.5) * (to - from)) / CURVE_SAMPLES);
+export const sampleTimes = ({ span }: CurveTarget): number[] => evenTimes(span, CURVE_SAMPLES);
 
 function matchCurve(target: CurveTarget, history: History): Match {
   const run = { times: columnOf(history, 'time')!, values: columnOf(history, target.column.name)! };

@@ -3,7 +3,7 @@ import { boundsOf, grow, meetingPairs } from '../model/bounds.js';
 import { findJoints, JOINT_TOLERANCE_SHARE } from '../model/joints.js';
 import { clipByPlane } from '../model/polygon.js';
 import { cornersOf, place, type Polyhedron } from '../model/polyhedron.js';
-import { GROUND, type Joint, type Scene } from '../model/scene.js';
+import { GROUND, pairKey, type Joint, type Scene } from '../model/scene.js';
 import { cross, dot, length, normalize, subtract, UP, type Vec3 } from '../model/vector.js';
 
 /**
@@ -12,8 +12,8 @@ import { cross, dot, length, normalize, subtract, UP, type Vec3 } from '../model
  */
 export function findBearings({ bodies, ground, joints: usual }: Scene, tolerance?: number): Joint[] {
   const joints = tolerance === undefined ? usual : findJoints(bodies, ground, tolerance);
-  const joined = new Set(joints.map((joint) => joint.bodies.toSorted().join()));
-  const isApart = (a: number, b: number): boolean => a !== b && !joined.has([a, b].sort().join());
+  const joined = new Set(joints.map((joint) => pairKey(joint.bodies)));
+  const isApart = (a: number, b: number): boolean => a !== b && !joined.has(pairKey([a, b]));
   const pieces = bodies.flatMap((body, id) =>
     body.shapes.map(({ solid, material }) => ({
       id,

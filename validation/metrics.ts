@@ -16,12 +16,15 @@ export function valueAt({ times, values }: Curve, time: number): number {
   return values[before] + ((values[after] - values[before]) * (time - times[before])) / (times[after] - times[before]);
 }
 
+/** The middles of `count` equal stretches of a span of time. */
+export const evenTimes = ([from, to]: readonly [number, number], count: number): number[] =>
+  Array.from({ length: count }, (_, i) => from + ((i + 0.5) * (to - from)) / count);
+
 const SAMPLES = 2000;
 
 /** The mean of |a − b| over a span of time, whatever the two curves' own sampling. */
-export function meanDifference(a: Curve, b: Curve, [from, to]: readonly [number, number]): number {
-  const times = Array.from({ length: SAMPLES }, (_, i) => from + ((i + 0.5) * (to - from)) / SAMPLES);
-  return mean(times.map((time) => Math.abs(valueAt(a, time) - valueAt(b, time))));
+export function meanDifference(a: Curve, b: Curve, span: readonly [number, number]): number {
+  return mean(evenTimes(span, SAMPLES).map((time) => Math.abs(valueAt(a, time) - valueAt(b, time))));
 }
 
 /** A block within this share of α from upright no longer rocks. Han gives no figure for it. */

@@ -1,11 +1,18 @@
 import { factsIn } from '../../data/facts.js';
 import { median } from '../metrics.js';
-import { errorOf, percentError, referenceOf, type CaseCheck, type Suite } from '../suite.js';
+import { errorOf, percentError, referenceOf, type Case, type CaseCheck, type Suite } from '../suite.js';
 
 /** ° */
 const STILL = 0.25;
 
 const rocked = (checks: readonly CaseCheck[]): CaseCheck[] => checks.filter(({ reference }) => reference !== 0);
+
+/** The cells of Peña's table, each with the parameters that make the scenario `pena` repeat it. */
+export const penaCells = (): Pick<Case, 'name' | 'set'>[] =>
+  factsIn('pena-shaking').map(({ case: name }) => {
+    const [frequency, millimetres] = name.match(/[\d.]+/g)!.map(Number);
+    return { name, set: { frequency, displacement: millimetres / 1000 } };
+  });
 
 export const pena: Suite = {
   summary: "Every cell of Peña's table for specimen 2, against the laboratory",
@@ -14,24 +21,19 @@ export const pena: Suite = {
     `${STILL}° where it did not: a quarter of the least rocking in the table.`,
   ],
   cases: () =>
-    factsIn('pena-shaking').map(({ case: name }) => {
-      const [frequency, millimetres] = name.match(/[\d.]+/g)!.map(Number);
-      return {
-        name,
-        scenario: 'pena',
-        set: { frequency, displacement: millimetres / 1000 },
-        quick: name === '3 Hz 4 mm' || name === '2 Hz 4 mm',
-        judge(evidence) {
-          const reference = referenceOf(evidence, 'maxRotation', 'laboratory').value as number;
-          const theory = evidence.references.find(
-            ({ measure, kind }) => measure === 'maxRotation' && kind === 'theory',
-          );
-          const others = theory && { equation: theory.value as number };
-          const value = evidence.result.measures.maxRotation;
-          return [{ measure: 'maxRotation', value, reference, unit: '°', tolerance: 0.2 * reference || STILL, others }];
-        },
-      };
-    }),
+    penaCells().map(({ name, set }) => ({
+      name,
+      scenario: 'pena',
+      set,
+      quick: name === '3 Hz 4 mm' || name === '2 Hz 4 mm',
+      judge(evidence) {
+        const reference = referenceOf(evidence, 'maxRotation', 'laboratory').value as number;
+        const theory = evidence.references.find(({ measure, kind }) => measure === 'maxRotation' && kind === 'theory');
+        const others = theory && { equation: theory.value as number };
+        const value = evidence.result.measures.maxRotation;
+        return [{ measure: 'maxRotation', value, reference, unit: '°', tolerance: 0.2 * reference || STILL, others }];
+      },
+    })),
   targets: [
     {
       name: 'median error where it rocked',
