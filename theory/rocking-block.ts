@@ -26,10 +26,6 @@ export interface Pivot {
   readonly inertia: number;
 }
 
-export function rectangularBlock(width: number, height: number): RockingBlock {
-  return { height: height / 2, reach: [width / 2, width / 2], gyration: (width ** 2 + height ** 2) / 12 };
-}
-
 export function pivotOf({ height, reach: reaches, gyration }: RockingBlock, side: Side): Pivot {
   const reach = reaches[side < 0 ? 0 : 1];
   const radius = Math.hypot(reach, height);

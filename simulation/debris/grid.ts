@@ -29,7 +29,7 @@ export function cellWithin(bounds: Bounds, cell: number, most: number): number {
   return cell;
 }
 
-export const indicesOf = ({ size, strides }: Grid, at: number): Vec3 =>
+const indicesOf = ({ size, strides }: Grid, at: number): Vec3 =>
   byAxis((axis) => Math.floor(at / strides[axis]) % size[axis]);
 
 export function centreOf(grid: Grid, at: number): Vec3 {

@@ -1,9 +1,13 @@
 import { describe, expect, it } from 'vitest';
 import { motionOf } from '../../model/motion.js';
 import { toDegrees } from '../../model/vector.js';
-import { rectangularBlock } from '../../theory/rocking-block.js';
 import { solveRocking } from '../../theory/rocking.js';
 
+const rectangularBlock = (width, height) => ({
+  height: height / 2,
+  reach: [width / 2, width / 2],
+  gyration: (width ** 2 + height ** 2) / 12,
+});
 const sine = (keys) => motionOf({ sine: { start: 'abrupt', ...keys } });
 const steady = (value) => motionOf({ samples: { quantity: 'acceleration', dt: 10, values: [value, value] } });
 
