@@ -51,12 +51,15 @@ function showScripts({ scripts, runs, message }: NotSubmitted): number {
   return EXIT.done;
 }
 
-// A reader such as `head` may close the pipe early. The files are still worth finishing.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
-  });
-}
+// A reader such as `head` may close the pipe early, or a log's disk may fill. The files are still worth finishing.
+process.stderr.on('error', () => {});
+process.stdout.on('error', () => {});
+process.stdout.once('error', ({ code }: NodeJS.ErrnoException) => {
+  if (code === 'EPIPE') return;
+  const cause = code === 'ENOSPC' ? 'the disk is full' : code;
+  note(`error: standard output cannot be written: ${cause}. Free some space, or send it elsewhere.`);
+  process.exitCode = EXIT.badInput;
+});
 
 await main(process.argv.slice(2)).catch((error) => {
   process.exitCode = exitStatusOf(error);

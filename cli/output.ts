@@ -1,5 +1,6 @@
 import { jsonText } from '../formats/json-text.js';
 import { shellWord } from '../formats/shell.js';
+import { listSome } from '../model/errors.js';
 
 const CLEAR_LINE = '\r\x1b[K';
 
@@ -21,6 +22,12 @@ export function note(text: string): void {
 }
 
 export const warn = (text: string): void => note(`warning: ${text}`);
+
+/** They are the user's, so they stay; but a reader of the folder would take them for this run's. */
+export const earlierFilesWarning = (folder: string, names: readonly string[]): string[] =>
+  names.length > 0
+    ? [`${folder} also holds files of an earlier run: ${listSome(names, 3)}. Remove them, or use another --out.`]
+    : [];
 
 /** Replaces the terminal's last line, and stays on it. */
 export function redraw(text: string): void {

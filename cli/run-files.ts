@@ -1,15 +1,16 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { debrisCsv } from '../formats/debris-csv.js';
 import { historyCsv } from '../formats/history-csv.js';
 import { jsonText } from '../formats/json-text.js';
-import { writeFileAtomic } from '../formats/write-file.js';
-import { suggest } from '../model/errors.js';
+import { writeFileSet, type FileSet } from '../formats/write-file.js';
+import { InputError, suggest } from '../model/errors.js';
 import { EXPORT_FORMATS } from '../studies/exports.js';
 import type { FinishedRun } from '../studies/lone-run.js';
 import type { Keep } from '../studies/perform.js';
 import { commaList, wholeNumber } from './options.js';
-import { print } from './output.js';
+import { earlierFilesWarning, print, warn } from './output.js';
 
 export interface ExportFlags {
   export?: string[];
@@ -19,6 +20,8 @@ export interface ExportFlags {
 /** The one export that is drawn after the run. The others are written while it goes. */
 const PICTURES = 'png';
 const FORMATS = [...EXPORT_FORMATS, PICTURES];
+/** The files that not every run writes. */
+const EXTRAS = ['debris.csv', 'animation.glb', 'run.pvd', 'final.obj', 'blender.csv', 'final.png', 'sequence.png'];
 
 export const exportOption = (): Option =>
   new Option('--export <list>', `further outputs: ${FORMATS.join(', ')}`).argParser((text, earlier?: string[]) => {
@@ -39,26 +42,37 @@ export function exportsTo(folder: string, { export: wanted = [], fps }: ExportFl
 }
 
 /** Returns the paths of all of the run's exports. */
-export async function writeRunFiles(folder: string, run: FinishedRun, flags: ExportFlags): Promise<string[]> {
-  await writeFileAtomic(join(folder, 'result.json'), jsonText(run.result));
-  await writeFileAtomic(join(folder, 'history.csv'), historyCsv(run.history));
+export async function writeRunFiles(
+  folder: string,
+  run: FinishedRun,
+  flags: ExportFlags,
+  report: FileSet = {},
+): Promise<string[]> {
   const { debrisMap } = run.result.measures;
-  const maps = debrisMap ? [join(folder, 'debris.csv')] : [];
-  for (const path of maps) await writeFileAtomic(path, debrisCsv(debrisMap!));
-  return [...maps, ...run.exported, ...(flags.export?.includes(PICTURES) ? await writePictures(folder, run) : [])];
+  const maps: FileSet = debrisMap ? { 'debris.csv': () => debrisCsv(debrisMap) } : {};
+  const pictures = flags.export?.includes(PICTURES) ? picturesOf(run) : {};
+  await writeFileSet(folder, {
+    'result.json': () => jsonText(run.result),
+    'history.csv': () => historyCsv(run.history),
+    ...maps,
+    ...report,
+    ...pictures,
+  });
+  if (run.exportFault) throw new InputError(`${run.exportFault} The run's result and history are written.`);
+  const pathsOf = (files: FileSet): string[] => Object.keys(files).map((name) => join(folder, name));
+  const exported = [...pathsOf(maps), ...run.exported, ...pathsOf(pictures)];
+  const isEarlier = (path: string): boolean => !exported.includes(path) && existsSync(path);
+  const earlier = EXTRAS.filter((name) => isEarlier(join(folder, name)));
+  earlierFilesWarning(folder, earlier).forEach(warn);
+  return exported;
 }
 
-async function writePictures(folder: string, { result, recording }: FinishedRun): Promise<string[]> {
-  const [{ still, stillSequence }, { svgToPng }] = await Promise.all([
-    import('../report/still.js'),
-    import('../report/png.js'),
-  ]);
-  const pictures = [
-    [join(folder, 'final.png'), still(result.experiment, recording)],
-    [join(folder, 'sequence.png'), stillSequence(result.experiment, recording)],
-  ];
-  for (const [path, picture] of pictures) await writeFileAtomic(path, await svgToPng(picture));
-  return pictures.map(([path]) => path);
+function picturesOf({ result, recording }: FinishedRun): FileSet {
+  const draw = (kind: 'still' | 'stillSequence') => async () => {
+    const [stills, { svgToPng }] = await Promise.all([import('../report/still.js'), import('../report/png.js')]);
+    return svgToPng(stills[kind](result.experiment, recording));
+  };
+  return { 'final.png': draw('still'), 'sequence.png': draw('stillSequence') };
 }
 
 export function printPaths(out: string, exported: readonly string[]): void {

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { suggest } from '../model/errors.js';
+import { listSome, suggest } from '../model/errors.js';
 import { isMapping, valueAt } from './key-path.js';
 
 type RawIssue = z.core.$ZodRawIssue;
@@ -55,6 +55,8 @@ function typeRemedy(issue: RawIssue, form: string): string {
   const text = typeof issue.input === 'string' && issue.expected === 'number' ? issue.input : '';
   if (/^-?[\d.]+,\d+/.test(text)) return 'Write it with a decimal point, and no comma.';
   if (/^-?[\d.]+\s*[a-z°%]/i.test(text)) return `Give the bare number${unitOf(issue) || ', in SI units'}.`;
+  const keys = Object.keys((issue.inst as Partial<z.ZodObject> | undefined)?.shape ?? {});
+  if (keys.length > 0) return `Its keys are: ${listSome(keys, 24)}.`;
   return `Give ${issue.expected === 'number' ? 'a finite number' : form}${unitOf(issue)}.`;
 }
 

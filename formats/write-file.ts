@@ -13,6 +13,7 @@ const FAULTS: Record<string, string> = {
   EROFS: `the disk is read-only. ${ELSEWHERE}`,
   ENOENT: `its folder cannot be made. ${ELSEWHERE}`,
   ENOTDIR: `a file stands where a folder is needed. ${ELSEWHERE}`,
+  EEXIST: `a file stands where a folder is needed. ${ELSEWHERE}`,
   EISDIR: `a folder has that name. ${ELSEWHERE}`,
   ENAMETOOLONG: 'the name is too long. Choose a shorter one.',
   ENOSPC: `the disk is full. Free some space. ${ELSEWHERE}`,
@@ -31,6 +32,22 @@ export async function writeFileAtomic(path: string, content: Content): Promise<v
   } catch (error) {
     await rm(partial, { force: true }).catch(() => {});
     throw explainWriteFault(path, error);
+  }
+}
+
+/** By name. Each is made only when its turn comes, so that a slow one does not hold up those before it. */
+export type FileSet = Record<string, () => Content | Promise<Content>>;
+
+/**
+ * Writes the files of one result in turn. Once the first is replaced, the older ones of the other names go, so that
+ * a full disk or a kill does not leave an earlier report beside this result.
+ */
+export async function writeFileSet(folder: string, files: FileSet): Promise<void> {
+  const paths = Object.keys(files).map((name) => join(folder, name));
+  for (const [i, make] of Object.values(files).entries()) {
+    await writeFileAtomic(paths[i], await make());
+    // One that cannot be removed cannot be replaced either, and is reported in its turn.
+    if (i === 0) await Promise.allSettled(paths.slice(1).map((path) => rm(path)));
   }
 }
 

@@ -9,6 +9,7 @@ export interface FinishedRun {
   readonly recording: Recording;
   /** The paths of its exports. */
   readonly exported: readonly string[];
+  readonly exportFault?: PerformedRun['exportFault'];
 }
 
 /** All that a report needs. */

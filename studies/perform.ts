@@ -1,3 +1,4 @@
+import { isInputError } from '../model/errors.js';
 import { createRecorder, type Recording } from '../model/recording.js';
 import type { History } from '../model/result.js';
 import { simulate } from '../simulation/simulate.js';
@@ -19,6 +20,8 @@ export interface PerformedRun {
   readonly recording?: Recording;
   /** The paths of the exports. */
   readonly exported?: string[];
+  /** Why the exports could not be finished. The run itself is whole. */
+  readonly exportFault?: string;
 }
 
 export type PerformOptions = NonNullable<Parameters<typeof simulate>[3]> & {
@@ -40,5 +43,11 @@ export async function performRun(
   const run = await simulate(request.experiment, engine, settings, { ...options, observers });
   const { experiment, ...result } = run.result;
   const history = keep.history ? run.history : undefined;
-  return { result, history, recording: recorder?.recording(), exported: await files.finish() };
+  const kept = { result, history, recording: recorder?.recording() };
+  try {
+    return { ...kept, exported: await files.finish() };
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    return { ...kept, exported: [], exportFault: error.message };
+  }
 }

@@ -38,6 +38,8 @@ export interface ComparedRun extends FinishedRun {
 export interface CompareOptions extends Omit<PoolOptions, 'lends'> {
   /** What to export of each run, and where to. */
   exportsOf?(label: string): Keep['exports'];
+  /** Called as each run ends, so that it can be saved before the others have. */
+  onRun?(run: ComparedRun): void;
   onProgress?(share: number): void;
   onWarning?(message: string): void;
 }
@@ -83,7 +85,7 @@ export async function planComparison(
 /** Runs them in worker threads, the costliest first, while this thread finds the references. */
 export async function compare(
   planned: readonly PlannedRun[],
-  { exportsOf, onProgress, onWarning, ...options }: CompareOptions,
+  { exportsOf, onRun, onProgress, onWarning, ...options }: CompareOptions,
 ): Promise<FullComparison> {
   await using pool = startPool({ ...options, lends: true });
   const shares = new Map(planned.map((run) => [run, 0]));
@@ -100,7 +102,10 @@ export async function compare(
       advance(run, share),
     );
     advance(run, 1);
-    return { label, ...('failure' in done ? done.failure : await finishRun(request, done)) };
+    if ('failure' in done) return { label, ...done.failure };
+    const finished = { label, ...(await finishRun(request, done)) };
+    onRun?.(finished);
+    return finished;
   };
   const performing = new Map(planned.toSorted((a, b) => b.work - a.work).map((run) => [run, perform(run)]));
 

@@ -12,7 +12,7 @@ import { assign, assignmentsOf, keysOf, parseAssignments } from '../../studies/p
 import { checkSolver } from '../../studies/solver.js';
 import { EXIT, interruptSignal } from '../exit.js';
 import * as flags from '../options.js';
-import { print, printJson, warn } from '../output.js';
+import { earlierFilesWarning, print, printJson, warn } from '../output.js';
 import { startProgress } from '../progress.js';
 import { formatDuration, formatNumber } from '../table.js';
 
@@ -102,13 +102,10 @@ async function run(file: string, words: string[], given: BricksFlags): Promise<v
   print(`Fallen: ${listSome(measures.fallen) || 'none'}.\n${files.length} files are in ${given.out}.`);
 }
 
-/** They are the user's, so they stay; but a script that reads the whole folder would take them for this run's. */
 async function staleWarning(folder: string, files: string[]): Promise<string[]> {
   const own = new Set(files.map((path) => basename(path)));
   const stale = (await readdir(folder)).filter(
     (name) => /^(bodies|contacts|springs|snapshot)\d{5,}\./.test(name) && !own.has(name),
   );
-  return stale.length
-    ? [`${folder} also holds files of an earlier run: ${listSome(stale, 3)}. Remove them, or use another --out.`]
-    : [];
+  return earlierFilesWarning(folder, stale);
 }

@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { BUILT_IN_STUDIES } from '../../calibration/built-in.js';
 import { calibrate, type Calibration } from '../../calibration/calibrate.js';
@@ -8,13 +9,13 @@ import { openStudy, type StudyChoices } from '../../calibration/study.js';
 import { jsonText } from '../../formats/json-text.js';
 import { shellWord } from '../../formats/shell.js';
 import { MOST_TRIALS } from '../../formats/study-file.js';
-import { writeFileAtomic } from '../../formats/write-file.js';
+import { writeFileSet } from '../../formats/write-file.js';
 import { calibrationReport } from '../../report/calibration-report.js';
 import { parseAssignments } from '../../studies/paths.js';
 import { openRunner, withBatchOptions, type BatchFlags } from '../batch.js';
 import { EXIT } from '../exit.js';
 import * as flags from '../options.js';
-import { commandLine, note, print, printJson, warn } from '../output.js';
+import { commandLine, earlierFilesWarning, note, print, printJson, warn } from '../output.js';
 import { startProgress } from '../progress.js';
 import { formatNumber, formatTable } from '../table.js';
 
@@ -55,10 +56,12 @@ async function run(nameOrFile: string, options: CalibrateFlags): Promise<void> {
   const { failure, warnings } = found;
   const settings = failure ? null : join(out, 'settings.json');
   const document = { ...found, settings };
-  if (settings) await writeFileAtomic(settings, jsonText(settingsOf(calibration)));
-  await writeFileAtomic(join(out, 'calibration.json'), jsonText(document));
-  await writeFileAtomic(join(out, 'trials.csv'), trialsCsv(calibration));
-  await writeFileAtomic(join(out, 'report.html'), calibrationReport(calibration, warnings, commandLine()));
+  await writeFileSet(out, {
+    ...(settings && { 'settings.json': () => jsonText(settingsOf(calibration)) }),
+    'calibration.json': () => jsonText(document),
+    'trials.csv': () => trialsCsv(calibration),
+    'report.html': () => calibrationReport(calibration, warnings, commandLine()),
+  });
 
   const use = settings ? `Use the values with: --settings ${shellWord(settings)}\n` : '';
   if (options.json) printJson(document);
@@ -66,6 +69,7 @@ async function run(nameOrFile: string, options: CalibrateFlags): Promise<void> {
   resultWarnings(calibration).forEach(warn);
   if (!failure) return;
   note(`${failure} No settings were written.`);
+  if (existsSync(join(out, 'settings.json'))) earlierFilesWarning(out, ['settings.json']).forEach(warn);
   process.exitCode = EXIT.failed;
 }
 

@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { join } from 'node:path';
 import { comparisonCsv } from '../../formats/history-csv.js';
 import { jsonText } from '../../formats/json-text.js';
-import { prepareFolder, writeFileAtomic } from '../../formats/write-file.js';
+import { prepareFolder, writeFileSet } from '../../formats/write-file.js';
 import { runReport } from '../../report/run-report.js';
 import { ENGINE_NAMES } from '../../studies/engines.js';
 import { parseAssignments } from '../../studies/paths.js';
@@ -59,12 +59,19 @@ async function compareEngines(experiment: string, options: CompareFlags): Promis
   plan.warnings.forEach(warn);
 
   const folderOf = (label: string): string => join(out, label.replace(/[^\w-]+/g, '-'));
+  const saving = new Map<string, Promise<string[]>>();
   using progress = startProgress(source.name);
   const comparison = await compare(plan.runs, {
     jobs,
     timeout,
     signal: interruptSignal(),
     exportsOf: (label) => exportsTo(folderOf(label), options),
+    onRun(run) {
+      const saved = writeRunFiles(folderOf(run.label), run, options);
+      saving.set(run.label, saved);
+      // A fault in writing waits until the numbers are printed.
+      saved.catch(() => {});
+    },
     onProgress: progress.update,
     onWarning: warn,
   });
@@ -79,15 +86,16 @@ async function compareEngines(experiment: string, options: CompareFlags): Promis
   for (const { label, message } of failures) warn(`${label} gave no result: ${message}`);
   if (options.json) for (const { message } of disagreements) warn(`the engines disagree. ${message}`);
   if (failures.length > 0 || document.runs.some(({ health }) => health.diverged)) process.exitCode = EXIT.failed;
+  if (failures.some(({ kind }) => kind === 'input')) process.exitCode = EXIT.badInput;
   if (runs.length === 0) return;
 
-  const exported: string[] = [];
-  for (const run of runs) exported.push(...(await writeRunFiles(folderOf(run.label), run, options)));
   const histories = runs.map(({ result, history }) => ({ engine: result.engine.name, preset: result.preset, history }));
-  await writeFileAtomic(join(out, 'result.json'), jsonText(document));
-  await writeFileAtomic(join(out, 'history.csv'), comparisonCsv(histories));
-  const report = await runReport({ ...comparison, title: source.name, command: commandLine() });
-  await writeFileAtomic(join(out, 'report.html'), report);
+  await writeFileSet(out, {
+    'result.json': () => jsonText(document),
+    'history.csv': () => comparisonCsv(histories),
+    'report.html': () => runReport({ ...comparison, title: source.name, command: commandLine() }),
+  });
+  const exported = (await Promise.all(runs.map(({ label }) => saving.get(label)!))).flat();
   if (!options.json) printPaths(out, exported);
 }
 

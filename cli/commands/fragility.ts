@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { check } from '../../formats/check.js';
 import { jsonText } from '../../formats/json-text.js';
 import { readingOptionsSchema } from '../../formats/records/options.js';
-import { writeFileAtomic } from '../../formats/write-file.js';
+import { writeFileSet } from '../../formats/write-file.js';
 import { InputError } from '../../model/errors.js';
 import { fragilityChart, fragilityReport } from '../../report/fragility-report.js';
 import { loadEngine } from '../../studies/engines.js';
@@ -98,10 +98,12 @@ async function fragility(experiment: string, options: FragilityFlags): Promise<v
     warnings,
   };
   const report = { ...found, title: source.name, engine: name, study, warnings, command: commandLine() };
-  await writeFileAtomic(join(out, 'fragility.json'), jsonText(document));
-  await writeFileAtomic(join(out, 'runs.csv'), runsCsv(found));
-  await writeFileAtomic(join(out, 'report.html'), fragilityReport(report));
-  await writeFileAtomic(join(out, 'fragility.svg'), fragilityChart(report, measure));
+  await writeFileSet(out, {
+    'fragility.json': () => jsonText(document),
+    'runs.csv': () => runsCsv(found),
+    'report.html': () => fragilityReport(report),
+    'fragility.svg': () => fragilityChart(report, measure),
+  });
 
   if (options.json) printJson(document);
   else print(`${summary(found, measure)}\nReport: ${join(out, 'report.html')}`);

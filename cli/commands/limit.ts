@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { join } from 'node:path';
 import { jsonText } from '../../formats/json-text.js';
-import { prepareFolder, writeFileAtomic } from '../../formats/write-file.js';
+import { prepareFolder, writeFileSet } from '../../formats/write-file.js';
 import { limitReport, limitText, PART_COLUMNS, partRows } from '../../report/limit-report.js';
 import { parseAssignments } from '../../studies/paths.js';
 import { resolveExperiment } from '../../studies/resolve.js';
@@ -68,8 +68,9 @@ async function limit(given: string, options: LimitFlags): Promise<void> {
   else print(limitText(result).join('\n') + (rows.length ? `\n\n${formatTable(PART_COLUMNS, rows)}` : ''));
   result.warnings.forEach(warn);
 
-  await writeFileAtomic(join(out, 'limit.json'), jsonText(result));
-  const report = limitReport({ title: name, experiment, result, poses, command: commandLine() });
-  await writeFileAtomic(join(out, 'limit.html'), report);
+  await writeFileSet(out, {
+    'limit.json': () => jsonText(result),
+    'limit.html': () => limitReport({ title: name, experiment, result, poses, command: commandLine() }),
+  });
   if (!options.json) print(`\nReport: ${join(out, 'limit.html')}, beside limit.json, which lists every part`);
 }

@@ -1,6 +1,5 @@
 import { Command, Option } from 'commander';
-import { join } from 'node:path';
-import { prepareFolder, writeFileAtomic } from '../../formats/write-file.js';
+import { prepareFolder } from '../../formats/write-file.js';
 import { runReport } from '../../report/run-report.js';
 import { converge, type Convergence } from '../../studies/converge.js';
 import { valueText } from '../../studies/differences.js';
@@ -91,9 +90,10 @@ async function run(experiment: string, options: RunFlags): Promise<void> {
   if (convergence?.stopped) warn(`the measures have not settled, and ${convergence.stopped}`);
   if (finished.result.health.diverged || convergence?.stopped) process.exitCode = EXIT.failed;
 
-  const exported = await writeRunFiles(out, finished, options);
   const report = { title: prepared.name, runs: [finished], references: [], curves: [], disagreements: [] };
-  await writeFileAtomic(join(out, 'report.html'), await runReport({ ...report, command: commandLine() }));
+  const exported = await writeRunFiles(out, finished, options, {
+    'report.html': () => runReport({ ...report, command: commandLine() }),
+  });
   if (!options.json) printPaths(out, exported);
 }
 

@@ -2,7 +2,7 @@ import { Command, Option } from 'commander';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { csvLine } from '../../formats/csv-table.js';
-import { writeFileAtomic } from '../../formats/write-file.js';
+import { writeFileSet } from '../../formats/write-file.js';
 import { InputError } from '../../model/errors.js';
 import { sweepReport } from '../../report/sweep-report.js';
 import { parseAssignments } from '../../studies/paths.js';
@@ -72,13 +72,12 @@ async function sweep(argument: string | undefined, options: SweepFlags): Promise
 
   const columns = wanted.filter((column) => results.columns.includes(column));
   const units = await unitsOfPaths(grid, sample);
-  await writeFileAtomic(join(out, 'sweep.csv'), sweepCsv(grid, results.columns, results.runs));
-  await writeFileAtomic(join(out, 'sweep.json'), sweepJson(results));
-  await writeFileAtomic(join(out, 'times.csv'), timesCsv(results));
-  await writeFileAtomic(
-    join(out, 'report.html'),
-    sweepReport({ title: source.name, results, columns, units, command: commandLine() }),
-  );
+  await writeFileSet(out, {
+    'sweep.csv': () => sweepCsv(grid, results.columns, results.runs),
+    'sweep.json': () => sweepJson(results),
+    'times.csv': () => timesCsv(results),
+    'report.html': () => sweepReport({ title: source.name, results, columns, units, command: commandLine() }),
+  });
 
   if (options.json) await pipeline(sweepJson(results), process.stdout, { end: false }).catch(() => {});
   else print(`${summary(results, columns)}\nReport: ${join(out, 'report.html')}, beside sweep.csv`);

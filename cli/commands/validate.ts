@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { join } from 'node:path';
 import { jsonText } from '../../formats/json-text.js';
-import { writeFileAtomic } from '../../formats/write-file.js';
+import { writeFileSet } from '../../formats/write-file.js';
 import { validationMarkdown } from '../../report/validation-markdown.js';
 import { validationReport } from '../../report/validation-report.js';
 import { parseAssignments } from '../../studies/paths.js';
@@ -58,10 +58,12 @@ async function run(suites: string[], options: ValidateFlags): Promise<void> {
   if (sick.length > 5) warn(`${sick.length - 5} more runs are sick. The report lists them.`);
   if (!validation.ok) process.exitCode = EXIT.failed;
 
-  await writeFileAtomic(join(out, 'validation.json'), jsonText(validation));
-  await writeFileAtomic(join(out, 'validation.csv'), tables.validationCsv(validation));
-  await writeFileAtomic(join(out, 'validation.md'), validationMarkdown(validation));
-  await writeFileAtomic(join(out, 'report.html'), validationReport(validation, commandLine()));
+  await writeFileSet(out, {
+    'validation.json': () => jsonText(validation),
+    'validation.csv': () => tables.validationCsv(validation),
+    'validation.md': () => validationMarkdown(validation),
+    'report.html': () => validationReport(validation, commandLine()),
+  });
   if (!options.json) print(`Report: ${join(out, 'report.html')}, beside validation.csv, .json and .md`);
 }
 

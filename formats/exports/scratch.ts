@@ -1,6 +1,5 @@
 import {
   closeSync,
-  existsSync,
   readdirSync,
   mkdirSync,
   mkdtempSync,
@@ -10,8 +9,10 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
+import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import { InputError } from '../../model/errors.js';
+import { explainWriteFault } from '../write-file.js';
 
 /** Frames come in the middle of a run, where nothing can be awaited, so these files are written synchronously. */
 export function onDisk<Value>(path: string, work: () => Value): Value {
@@ -20,16 +21,35 @@ export function onDisk<Value>(path: string, work: () => Value): Value {
   } catch (error) {
     const { code, syscall } = error as NodeJS.ErrnoException;
     if (!syscall) throw error;
-    throw new InputError(`${path}: cannot be written (${code}). Free some space, or choose another place with --out.`);
+    const explained = explainWriteFault(path, error);
+    if (explained !== error) throw explained;
+    throw new InputError(`${path}: cannot be written (${code}). Choose another place with --out.`);
   }
 }
 
-const PREFIX = '.partial-';
+/** The process's id follows. On a shared disk, an id from another machine says nothing here. */
+const PREFIX = `.partial-${encodeURIComponent(hostname())}@`;
 
-/** Removes what the runs of threads that were stopped have left in a folder. */
-export function dropScratch(folder: string): void {
-  for (const name of existsSync(folder) ? readdirSync(folder) : [])
-    if (name.startsWith(PREFIX)) rmSync(join(folder, name), { recursive: true, force: true });
+/** Removes what this process's stopped threads have left in a folder. Another command may be at work there too. */
+export const dropScratch = (folder: string): void => dropScratchOf(folder, (pid) => pid === process.pid);
+
+function dropScratchOf(folder: string, isChosen: (pid: number) => boolean): void {
+  try {
+    for (const name of readdirSync(folder))
+      if (name.startsWith(PREFIX) && isChosen(parseInt(name.slice(PREFIX.length))))
+        rmSync(join(folder, name), { recursive: true, force: true });
+  } catch {
+    // There is no such folder, or the files are another user's. Neither is a reason to stop.
+  }
+}
+
+function hasEnded(pid: number): boolean {
+  try {
+    // Signal 0 only asks whether the process is there.
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ESRCH';
+  }
 }
 
 /** A hidden folder where files grow during a run, so that none is seen half written. */
@@ -39,7 +59,8 @@ export class Scratch implements Disposable {
   constructor(private readonly folder: string) {
     this.path = onDisk(folder, () => {
       mkdirSync(folder, { recursive: true });
-      return mkdtempSync(join(folder, PREFIX));
+      dropScratchOf(folder, hasEnded);
+      return mkdtempSync(join(folder, `${PREFIX}${process.pid}-`));
     });
   }
 

@@ -1,5 +1,6 @@
 import type { Engine, EnginePreset, SolverOverrides } from '../../adapters/engine.js';
 import { rounded } from '../../formats/numbers.js';
+import { InputError, isInputError } from '../../model/errors.js';
 import type { Experiment } from '../../model/experiment.js';
 import type { SolverSettings } from '../../model/result.js';
 import { poseIn, startingState } from '../../model/state.js';
@@ -53,7 +54,15 @@ export function bricksSettings(
   for (const key of ['rolling_friction', 'spinning_friction', 'rolling_compliance', 'spinning_compliance'] as const)
     if (options[key]) unlike(key, 'a joint resists rocking and twisting through the forces at its corners');
   const overrides = { ...mergeOverrides({ iterations, [engine.name]: own }, given), step };
-  return { settings: planRun(experiment, engine, preset, overrides).settings, warnings };
+  try {
+    return { settings: planRun(experiment, engine, preset, overrides).settings, warnings };
+  } catch (error) {
+    // The plan speaks of an experiment file's keys, which this command does not take.
+    if (!isInputError(error) || !error.message.includes('too long to finish')) throw error;
+    throw new InputError(
+      `T_max: ${options.T_max} s in steps of ${rounded(step, 3)} s would take more than three days. Lower T_max, raise dt, or use --preset draft.`,
+    );
+  }
 }
 
 /** Such an engine gives every contact one frequency, so the stiffness is right for a contact of typical mass. */

@@ -142,6 +142,7 @@ it.each([
   ['slab.txt dt -1', 'dt: "-1" will not do'],
   ['slab.txt friction', 'friction: its value is missing'],
   ['slab.txt springs slab.txt', 'slab.txt, line 2: it has 33 values, but needs 11'],
+  ['slab.txt T_max 1e12', 'Lower T_max, raise dt'],
 ])('refuses: bricks %s', (words, message) => {
   expect(dryjoint(`bricks ${words}`)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
 });
