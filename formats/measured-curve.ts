@@ -47,6 +47,7 @@ const CONVERSIONS: Record<string, [factorOf: (unit: string) => number | undefine
     'm/s2 or g',
   ],
   N: [among({ n: 1, kn: 1000 }), 'N or kN'],
+  'N·m': [(unit) => among({ nm: 1, knm: 1000 })(unit.replace(/[\s·.*-]/g, '')), 'N·m or kN·m'],
   J: [among({ j: 1, kj: 1000 }), 'J or kJ'],
 };
 

@@ -1,5 +1,5 @@
 import { unitOfColumn } from '../formats/history-csv.js';
-import { InputError } from '../model/errors.js';
+import { InputError, suggest } from '../model/errors.js';
 import type { Experiment } from '../model/experiment.js';
 import type { BodyId } from '../model/scene.js';
 import { stageOf } from '../simulation/stage.js';
@@ -14,6 +14,10 @@ export function trackMeasuredBlock(experiment: Experiment): Experiment {
   const block = /^(.+)\.([xyz]|rotation[XYZ])$/.exec(column)?.[1];
   if (!unitOfColumn(column) || (!block && loading && loading !== experiment.loading.kind))
     throw new InputError(`${PLACE}: this run has no column "${column}". Give one such as pier.rotationY or pier.x.`);
+  const bond = /^(.+)\.(normal|shear|bending|torsion)$/.exec(column)?.[1];
+  const bonds = experiment.bonds?.flatMap((entry) => ('between' in entry && entry.name) || []) ?? [];
+  if (bond && !bonds.includes(bond))
+    throw new InputError(`${PLACE}: no bond is named "${bond}". ${suggest(bond, bonds)}`);
   if (!block) return experiment;
   const { scene, find, brittle } = stageOf(experiment);
   const { bodies, tracked } = scene;

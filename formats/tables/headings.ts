@@ -12,11 +12,11 @@ export interface Heading {
 const LONGEST_HEADING = 200;
 
 export const isUnit = (text: string): boolean =>
-  Boolean(motionUnit(text) ?? timeFactor(text)) || /^(m?rad|deg(rees?)?|°|k?N|-)$/i.test(text);
+  Boolean(motionUnit(text) ?? timeFactor(text)) || /^(m?rad|deg(rees?)?|°|k?N([\s·.*-]?m)?|-)$/i.test(text);
 
 const unbracketed = (text: string): string => text.replace(/^[([{](.*)[)\]}]$/, '$1').trim();
 
-export function parseHeading(written: string): Heading {
+function parseHeading(written: string): Heading {
   const heading = written
     .slice(0, LONGEST_HEADING)
     .replace(/[（）［］]/g, (bracket) => bracket.normalize('NFKC'))

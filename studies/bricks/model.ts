@@ -30,7 +30,7 @@ export interface BricksModel {
   readonly warnings: string[];
 }
 
-export const brickName = (id: number): string => `brick${id}`;
+const brickName = (id: number): string => `brick${id}`;
 const turned = (point: Vec3): Vec3 => toZUp(point, 'y');
 
 export async function loadBricks(path: string, options: BricksOptions, maxOverlap?: number): Promise<BricksModel> {

@@ -64,7 +64,7 @@ export async function openSweep(
 }
 
 /** Refuses a sweep that is wrong as a whole, as a misspelt path makes it. Returns a case that can run. */
-export async function checkSweep(sweep: Sweep): Promise<PreparedRun> {
+async function checkSweep(sweep: Sweep): Promise<PreparedRun> {
   const { grid } = sweep;
   checkGrid(grid);
   for (const engine of valuesOf(grid, 'engine')) await loadEngine(engine);
