@@ -33,7 +33,12 @@ export interface Pool extends AsyncDisposable {
 
 const TICK_SECONDS = 0.25;
 /** How long a run may go without progress. Building a large scene, or one step of it, takes a while. */
-const silenceLimit = ({ experiment }: RunRequest): number => 60 + 0.02 * experiment.blocks.length;
+export function silenceLimit({ experiment }: RunRequest): number {
+  const pieces = experiment.blocks.map(
+    ({ segments = 1, brittle }) => brittle?.pieces ?? [segments].flat().reduce((product, count) => product * count),
+  );
+  return 60 + 0.02 * pieces.reduce((sum, count) => sum + count, 0);
+}
 
 /** Threads start as they are needed, and stay warm until the pool is disposed of. */
 export function startPool({ jobs, timeout = Infinity, signal, lends = false }: PoolOptions): Pool {
