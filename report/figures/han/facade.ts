@@ -37,7 +37,7 @@ export const facadeDebris = defineFigure({
     const maps = mapped.map((run, i) =>
       debrisChart(mapOf(run)!, {
         title: lettered(`${marked(engineOf(run), run)}: the debris in plan`, runs.length + i, count),
-        width: panelWidth(2),
+        width: panelWidth(Math.min(2, mapped.length)),
         deepest,
       }),
     );
