@@ -16,7 +16,7 @@ export function bodyLookup(bodies: readonly Body[]): BodyLookup {
   bodies.forEach(({ name, source }, id) => {
     const pieces = source === undefined ? undefined : ids.get(source);
     const clash = ids.has(name) ? name : pieces && bodies[pieces[0]].source !== source && source;
-    if (clash) throw new InputError(`blocks.${id}.name: two blocks are named "${clash}". Rename one.`);
+    if (clash) throw new InputError(`blocks.${clash}.name: two blocks are named "${clash}". Rename one.`);
     ids.set(name, [id]);
     if (pieces) pieces.push(id);
     else if (source !== undefined) ids.set(source, [id]);

@@ -5,7 +5,7 @@ import type { Vitals } from './vitals.js';
 
 // docs/method.md gives each limit with its reason.
 
-const FINER = 'Use a shorter solver.step or more solver.substeps, or --preset fine.';
+const FINER = 'Use a shorter solver.step or more solver.substeps, or a finer --preset (draft, standard, fine).';
 
 interface Rule {
   readonly limit: number;

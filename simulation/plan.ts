@@ -70,7 +70,7 @@ export function planRun(
   const work = steps * (STEP_OVERHEAD + stage.free.length) * settings.substeps * Math.max(1, settings.iterations / 4);
   if (work > MOST_WORK) {
     throw new InputError(
-      `loading: ${Number(duration.toPrecision(3))} s of ${stage.free.length} free blocks in ${steps.toExponential(1)} steps of ${settings.step} s, with ${settings.substeps} substeps of ${settings.iterations} iterations, is too long to finish: it would take more than three days. Shorten the duration, use fewer blocks, or use --preset draft or a longer solver.step.`,
+      `loading: ${Number(duration.toPrecision(3))} s of ${stage.free.length} free blocks in ${steps.toExponential(1)} steps of ${settings.step} s, with ${settings.substeps} substeps of ${settings.iterations} iterations, is too long to finish: it would take more than three days. Shorten ${settleTime(stage) > duration / 2 ? 'loading.settle' : 'the duration'}, use fewer blocks, or use --preset draft or a longer solver.step.`,
     );
   }
   return { settings, work };

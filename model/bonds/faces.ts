@@ -1,6 +1,7 @@
 import { InputError } from '../errors.js';
+import { findJoints } from '../joints.js';
 import { matchBodies } from '../names.js';
-import { GROUND, type BodyId, type Joint, type Scene } from '../scene.js';
+import { GROUND, pairKey, type BodyId, type Joint, type Scene } from '../scene.js';
 import { AXES, dot, subtract } from '../vector.js';
 import type { Bond, Strength } from './bond.js';
 import type { Rigidity } from './rigid.js';
@@ -16,6 +17,9 @@ const PRESETS = {
 const PRESET_DAMPING = 0.003;
 /** For a Poisson's ratio of 0.2. */
 const SHEAR_MODULUS_SHARE = 1 / 2.4;
+
+/** So that a joint of just the given width is within it. */
+const ROUNDED_UP = 1.01;
 
 export type Unbonded = Omit<Scene, 'bonds'>;
 
@@ -36,25 +40,38 @@ export function faceBonds(
   rigidity: Rigidity,
   isTaken: (pair: Joint['bodies']) => boolean,
 ): Bond[] {
-  const mortars = scene.joints.map(({ bodies: [a, b] }): Mortar | undefined => {
+  const joints = [...scene.joints, ...widerJoints(scene, groups)];
+  const mortars = joints.map(({ bodies: [a, b] }, i): Mortar | undefined => {
     const { source } = scene.bodies[b];
-    return source !== undefined && a !== GROUND && source === scene.bodies[a].source ? {} : undefined;
+    const isWithin = source !== undefined && a !== GROUND && source === scene.bodies[a].source;
+    return isWithin && i < scene.joints.length ? {} : undefined;
   });
   for (const group of groups) {
     const [mortar, covers] = [mortarOf(group.entry), coverOf(scene, group)];
-    const covered = scene.joints.flatMap(({ bodies }, i) => (covers(bodies) ? i : []));
+    const reach = ROUNDED_UP * (group.entry.gap ?? -Infinity);
+    const covered = joints.flatMap(({ bodies, gap }, i) =>
+      (i < scene.joints.length || gap <= reach) && covers(bodies) ? i : [],
+    );
     for (const i of covered) mortars[i] = mortar;
     if (covered.length > 0) continue;
     throw new InputError(
-      `${group.where}.touching: these blocks share no face. Move them within 1 % of their thickness of each other, or bond them one by one with "between".`,
+      `${group.where}.touching: these blocks share no face. Move them together, give the width of their joints as "gap", or bond them one by one with "between".`,
     );
   }
   const bonds: Bond[] = [];
-  scene.joints.forEach((joint, i) => {
+  joints.forEach((joint, i) => {
     const mortar = mortars[i];
     if (mortar && !isTaken(joint.bodies)) bonds.push(bondOn(scene, joint, mortar, rigidity));
   });
   return bonds;
+}
+
+/** The faces within the widest `gap` of each other, of pairs that do not touch. */
+function widerJoints({ bodies, ground, joints }: Unbonded, groups: readonly FaceGroup[]): Joint[] {
+  const widest = groups.reduce((most, { entry }) => Math.max(most, entry.gap ?? 0), 0);
+  if (widest === 0) return [];
+  const touching = new Set(joints.map((joint) => pairKey(joint.bodies)));
+  return findJoints(bodies, ground, ROUNDED_UP * widest).filter((joint) => !touching.has(pairKey(joint.bodies)));
 }
 
 /** A drive pushes and is not stuck on, unless a group names it. */

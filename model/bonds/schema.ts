@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LOCKS } from '../block.js';
-import { frictionCoefficient, name, secondsOrZero, vector } from '../quantities.js';
+import { frictionCoefficient, metres, name, secondsOrZero, vector } from '../quantities.js';
 
 const BOND_KINDS = ['fixed', 'ball', 'hinge', 'slider', 'piston', 'motor', 'spring', 'general'] as const;
 export const BREAK_MODES = ['tension', 'compression', 'shear', 'bending', 'torsion'] as const;
@@ -55,6 +55,7 @@ const faceBondsSchema = z.strictObject({
     .union([z.literal('all'), patterns])
     .describe('bond the faces that these blocks share; * and ? are wildcards, and `ground` may be listed'),
   to: patterns.optional().describe('bond them only to these blocks'),
+  gap: metres.optional().describe('also bond faces up to this far apart, as across a mortar joint'),
   preset: z.enum(['masonry', 'concrete']).optional().describe('strengths, modulus and damping to start from'),
   strength: z
     .strictObject({

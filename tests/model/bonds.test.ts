@@ -35,6 +35,12 @@ describe('bonds on faces', () => {
     );
   });
 
+  it('reach across a mortar joint that is within their gap', () => {
+    const blocks = [pair[0], { ...pair[1], at: [0.4, 0, 0.31] }];
+    const count = (gap) => sceneOf({ blocks, bonds: [{ touching: 'all', gap }] }).bonds.length;
+    expect([undefined, 0.009, 0.01].map(count)).toEqual([1, 1, 2]);
+  });
+
   it('take the last group that covers them, and give way to a single bond', () => {
     const all = { touching: 'all', preset: 'masonry' };
     const steel = { touching: ['high'], to: ['low'], preset: 'concrete', reinforcement: { ratio: 0.01 } };
