@@ -59,10 +59,10 @@ export class RestWatch {
     return this.peakKinetic < (survey.mass * (STILL * setup.restSpeed) ** 2) / 2;
   }
 
-  /** A structure that is still on the move shows only how far it has come. */
+  /** Nothing, for a structure that is still rocking or falling. */
   vitals(): Vitals {
     const { setup, survey, state, tally } = this.rig;
-    if (!this.isStill || tally.time <= this.since) return startsAtRest(setup) ? { drift: survey.farthest } : {};
+    if (!this.isStill || tally.time <= this.since) return {};
     const known = this.reactions.filter((share) => share !== undefined);
     const vitals: Vitals = known.length ? { reaction: Math.abs(known.reduce((a, b) => a + b) / known.length - 1) } : {};
     if (!startsAtRest(setup)) return vitals;

@@ -6,8 +6,8 @@ const MOST_STRIDE = 8;
 
 /**
  * Rapier reuses the contact of a pair that has not moved against each other, with its normal and its lever arms as they
- * stood in the ground's frame. Blocks that lean over together would then not feel their weight shift. This tells when a
- * body has turned so far that a step must find all contacts again.
+ * stood in the ground's frame. Blocks that lean over together would then not feel their weight shift. This tells when
+ * bodies have turned so far that a step must find all contacts again.
  */
 export class TurnWatch {
   /** Each body's rotation when the contacts were last found, and then the body to start the next look at. */
@@ -30,24 +30,32 @@ export class TurnWatch {
 
   /** Call once before each step. */
   isDue(world: World): boolean {
-    const { memory, rotation, handles, stride } = this;
+    const { memory, handles, stride, farthest } = this;
     const first = memory[4 * handles.length];
     memory[4 * handles.length] = (first + 1) % stride;
     for (let i = first; i < handles.length; i += stride) {
-      world.bodies.raw.rbRotation(handles[i], rotation);
-      let apart = 0;
-      for (let k = 0; k < 4; k++) apart += (rotation[k] - memory[4 * i + k]) ** 2;
-      if (apart <= this.farthest) continue;
+      if (this.turnOf(world, i) <= farthest) continue;
+      this.memory.set(this.rotation, 4 * i);
+      // One that turns alone moves against its neighbours, which Rapier does see.
+      if (!handles.some((_, other) => this.turnOf(world, other) > farthest / 4)) continue;
       this.remember(world);
       return true;
     }
     return false;
   }
 
+  /** Leaves the body's present rotation in `rotation`. */
+  private turnOf(world: World, i: number): number {
+    world.bodies.raw.rbRotation(this.handles[i], this.rotation);
+    let apart = 0;
+    for (let k = 0; k < 4; k++) apart += (this.rotation[k] - this.memory[4 * i + k]) ** 2;
+    return apart;
+  }
+
   private remember(world: World): void {
-    this.handles.forEach((handle, i) => {
-      world.bodies.raw.rbRotation(handle, this.rotation);
+    for (let i = 0; i < this.handles.length; i++) {
+      this.turnOf(world, i);
       this.memory.set(this.rotation, 4 * i);
-    });
+    }
   }
 }

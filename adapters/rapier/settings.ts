@@ -25,7 +25,10 @@ export const ownSettings = z.strictObject({
   lengthUnit: metres.describe("the size that Rapier's hidden tolerances are scaled to"),
   predictionDistance: metresOrZero.describe('how far apart two shapes get contact points'),
   contactReuse: metresOrZero.describe('how far a pair may move before its contact points are found again'),
-  reuseTurn: degrees.min(0).max(NEVER).describe('how far any block may turn before all contact points are found again'),
+  reuseTurn: degrees
+    .min(0)
+    .max(NEVER)
+    .describe('how far blocks may turn together before all contact points are found again'),
   speedLimit: z.number().positive().meta({ unit: 'm/s', description: 'Rapier holds every body below this' }),
   quadFaces: z.boolean().describe('cover a face of more than four corners with strips of four'),
   stagger: metresOrZero.describe(

@@ -2,7 +2,7 @@ import type { Bond } from '../../model/bonds/bond.js';
 import { fallTime } from '../../model/scene-scale.js';
 import { length, subtract, ZERO } from '../../model/vector.js';
 import type { Rig } from '../rig.js';
-import { startsTilted, type Setup, type Stage } from '../stage.js';
+import { startsAtRest, startsTilted, type Setup, type Stage } from '../stage.js';
 import { RestWatch, type Vitals } from '../vitals.js';
 import { airborne } from './airborne.js';
 import { smoothStep } from './loading-run.js';
@@ -66,5 +66,7 @@ export async function settle(rig: Rig, pause: () => Promise<void>, beforeStep?: 
   holdUp(0);
   rig.forces.waiting = new Set();
   rig.tally.time = 0;
-  return waiting.length === 0 && watch ? watch.vitals() : {};
+  if (!watch || waiting.length > 0 || rig.world.bonds?.brokenCount()) return {};
+  // A structure that is still on the move can at least show how far it has come.
+  return { ...(startsAtRest(rig.setup) && { drift: rig.survey.farthest }), ...watch.vitals() };
 }

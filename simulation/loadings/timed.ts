@@ -112,7 +112,8 @@ export async function runProgram(rig: Rig, program: Program, watchers: Watchers)
   const atRest = restWatch && !divergence ? restWatch.vitals() : {};
   vitals = worstOf(vitals, atRest, program.vitals?.() ?? {}, { ground: countBelowGround(setup, rig.state) });
   // A structure that cannot stand has not drifted.
-  if (verdict.collapsed && program.isRest) vitals = { ...vitals, drift: undefined, creep: undefined };
+  if (program.isRest && (verdict.collapsed || rig.world.bonds?.brokenCount()))
+    vitals = { ...vitals, drift: undefined, creep: undefined };
   const { impactTimes, peakRotations } = impacts;
   return {
     measures: { ...verdict, impactTimes, peakRotations, ...program.measures?.(verdict.collapsed) },
