@@ -5,7 +5,10 @@ import { poseIn, startingState } from '../model/state.js';
 import { addScaled, cross, length, scale, subtract, toDegrees, ZERO, type Vec3 } from '../model/vector.js';
 import type { Stage } from './stage.js';
 
-/** Blocks that moved less than this share of the farthest stand still; those within it of a rigid motion share that. */
+/**
+ * Blocks that moved less than this share of the farthest stand still, unless they turn with a part; those within it of
+ * a rigid motion share that.
+ */
 const TOLERANCE_SHARE = 0.15;
 /** How many blocks' own motions are tried as that of each part. */
 const SEEDS = 24;
@@ -51,12 +54,25 @@ export function findMechanism(stage: Stage, state: Float64Array): MechanismPart[
     for (const id of part) left.delete(id);
     parts.push(part);
   }
+  // A block beside the hinge hardly moves, though it turns as far as the rest of its part.
+  const slow = new Set(free.filter((id) => moved(id) <= tolerance));
+  const turnOf = (id: BodyId): Vec3 => toRotationVector(motions[id].rotation);
+  for (const part of parts) {
+    const [seed] = part;
+    const turn = turnOf(seed);
+    if (length(turn) * stage.scale.extent < tolerance) continue;
+    const turnsAlike = (id: BodyId): boolean => length(subtract(turnOf(id), turn)) < TOLERANCE_SHARE * length(turn);
+    for (const id of part) {
+      for (const other of neighbours[id])
+        if (turnsAlike(other) && miss(other, motions[seed]) < tolerance && slow.delete(other)) part.push(other);
+    }
+  }
   return parts
     .map((part) => {
       const mass = massOf(part);
       const average = (of: (id: BodyId) => Vec3): Vec3 =>
         part.reduce((sum, id) => addScaled(sum, of(id), scene.bodies[id].mass / mass), ZERO);
-      const turn = average((id) => toRotationVector(motions[id].rotation));
+      const turn = average(turnOf);
       const displacement = subtract(
         average((id) => poseIn(state, id).position),
         average(centre),

@@ -46,8 +46,15 @@ describe('limit analysis', () => {
     const { collapseAngle, parts } = await limit(build('column'));
     expect(collapseAngle).toBeCloseTo(3.892, 3);
     expect(parts).toHaveLength(1);
+    expect(parts[0].massShare).toBeCloseTo(1, 9);
     expect(parts[0].hinge.point[0]).toBeCloseTo(0.02, 4);
     expect(parts[0].hinge.point[2]).toBeCloseTo(0, 4);
+  });
+
+  it('leaves a plinth that stays out of the part that turns on it', async () => {
+    const stones = [1, 2, 3, 4, 5, 6, 7, 8].map((i) => ({ name: `stone${i}`, box: [1, 1, 1], at: [0, 0, i + 0.5] }));
+    const { parts } = await limit(of({ name: 'plinth', box: [3, 3, 1], at: [0, 0, 0.5] }, ...stones));
+    expect(parts.map(({ blocks }) => blocks)).toEqual([stones.map(({ name }) => name)]);
   });
 
   it('honours a constant force, which does not turn with gravity', async () => {
