@@ -8,6 +8,8 @@ export interface StillOptions extends Omit<Layout, 'columns'> {
   readonly frame?: number;
   /** In place of the time and the tilt. */
   readonly caption?: string;
+  /** In place of the experiment's own, for the viewpoint and the arrow. */
+  readonly loading?: Experiment['loading'];
 }
 
 export interface SequenceOptions extends Layout {
@@ -18,16 +20,16 @@ export interface SequenceOptions extends Layout {
 
 /** One frame as SVG. Without a recording, the blocks as they stand. */
 export function still(experiment: Experiment, recording?: Recording, options: StillOptions = {}): string {
-  const stage = buildStage(experiment);
+  const stage = buildStage(experiment, options.loading);
   const shot = recording?.times.length
     ? shotOf(recording, options.frame ?? recording.times.length - 1)
     : { poses: stage.upright, tilt: 0, caption: '' };
-  return drawStills(stage, [{ ...shot, caption: options.caption ?? shot.caption }], options);
+  return drawStills(stage, [{ ...shot, caption: options.caption ?? shot.caption }], { axes: true, ...options });
 }
 
 /** Several frames as one SVG, at one scale and from one viewpoint. */
 export function stillSequence(experiment: Experiment, recording: Recording, options: SequenceOptions = {}): string {
   if (recording.times.length === 0) return still(experiment);
   const shots = options.frames?.map((frame) => shotOf(recording, frame)) ?? tellingShots(recording, options.count ?? 4);
-  return drawStills(buildStage(experiment), shots, { width: 320, ...options });
+  return drawStills(buildStage(experiment), shots, { width: 320, axes: true, ...options });
 }

@@ -5,6 +5,7 @@ import { html, swatch, type Content, type Html } from '../html.js';
 import { formatLength, formatNumber, lengthUnit } from '../numbers.js';
 import type { Replay, Track } from '../replay/decode.js';
 import type { RunChart } from '../run-charts.js';
+import { roadInSight } from '../stage/framing.js';
 import {
   BREAK_COLOURS,
   DUMMY_COLOUR,
@@ -45,7 +46,9 @@ export function keyOf(
     colours[colouring],
     colouring !== 'material' && stage.blocks.some(({ free }) => !free) && entry(FIXED_COLOUR, 'fixed or driven'),
     stage.blocks.some(({ dummy }) => dummy) && entry(DUMMY_COLOUR, 'dummy'),
-    stage.road && stage.hasGround && entry(ROAD_COLOUR, 'road'),
+    stage.road &&
+      stage.hasGround &&
+      entry(ROAD_COLOUR, roadInSight(stage).length > 0 ? 'road' : 'road, which is far off'),
     breaks && [...modes].map((mode) => entry(BREAK_COLOURS[mode], `broke in ${mode}`)),
     cut &&
       tracks.some(({ voids }) => voids) && [

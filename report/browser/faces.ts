@@ -1,21 +1,25 @@
 import { BufferGeometry, Float32BufferAttribute, MeshLambertMaterial, type MeshLambertMaterialParameters } from 'three';
 import { cornersOf, type Polyhedron } from '../../model/polyhedron.js';
 import { mean, type Vec3 } from '../../model/vector.js';
+import { drawnSides } from '../stage/creases.js';
 
 export interface Polygon {
   readonly corners: readonly Vec3[];
   readonly normal: Vec3;
+  /** Whether the side from each corner is drawn; all by default. */
+  readonly edges?: readonly boolean[];
 }
 
 /** One triangle for each side of each polygon, fanned from its centre. `inset` is 0 on the sides and 1 at the centre. */
 export function polygonGeometry(polygons: readonly Polygon[]): BufferGeometry {
   const [positions, normals, insets]: number[][] = [[], [], []];
-  for (const { corners, normal } of polygons) {
+  for (const { corners, normal, edges } of polygons) {
     const centre = mean(corners);
     corners.forEach((corner, i) => {
       positions.push(...centre, ...corner, ...corners[(i + 1) % corners.length]);
       normals.push(...normal, ...normal, ...normal);
-      insets.push(1, 0, 0);
+      const side = edges?.[i] === false ? 1 : 0;
+      insets.push(1, side, side);
     });
   }
   return new BufferGeometry()
@@ -24,8 +28,12 @@ export function polygonGeometry(polygons: readonly Polygon[]): BufferGeometry {
     .setAttribute('inset', new Float32BufferAttribute(insets, 1));
 }
 
-export const solidGeometry = (solid: Polyhedron): BufferGeometry =>
-  polygonGeometry(solid.faces.map((face) => ({ corners: cornersOf(solid, face), normal: face.normal })));
+export function solidGeometry(solid: Polyhedron): BufferGeometry {
+  const edges = drawnSides(solid.faces);
+  return polygonGeometry(
+    solid.faces.map((face, i) => ({ corners: cornersOf(solid, face), normal: face.normal, edges: edges[i] })),
+  );
+}
 
 /** Draws each polygon's sides as it fills it, since lines cannot be instanced with the blocks. */
 export function outlinedMaterial(parameters: MeshLambertMaterialParameters = {}): MeshLambertMaterial {

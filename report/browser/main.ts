@@ -10,7 +10,11 @@ const STILLS = 4;
 
 function showStills({ stage, tracks }: Replay, columns: number): void {
   const sequences = tracks.map((track) => {
-    const picture = drawStills(stage, tellingShots(track, STILLS), { width: columns > 2 ? 255 : 190, columns });
+    const picture = drawStills(stage, tellingShots(track, STILLS), {
+      width: columns > 2 ? 255 : 190,
+      columns,
+      axes: true,
+    });
     return html`<figure>
       <figcaption>${swatch(track.colour)}${track.label}</figcaption>
       ${trusted(picture)}

@@ -1,10 +1,9 @@
 import { AmbientLight, Color, DirectionalLight, Group, Mesh, Scene } from 'three';
-import { clipByPlane } from '../../model/polygon.js';
 import type { Polyhedron } from '../../model/polyhedron.js';
 import { add, addScaled, length, subtract, UP, ZERO, type Vec3 } from '../../model/vector.js';
 import type { Track } from '../replay/decode.js';
 import type { Section } from '../stage/cross-section.js';
-import { centreOf, extentOf, reachOf, tablePose, towardEye, usualViewpoint } from '../stage/framing.js';
+import { centreOf, extentOf, reachOf, roadOn, tablePose, towardEye, usualViewpoint } from '../stage/framing.js';
 import { displacementColour, FIXED_COLOUR, materialColour, partColour } from '../stage/paint.js';
 import { DUMMY_COLOUR, ROAD_COLOUR, STANDING_COLOUR, TABLE_COLOUR } from '../stage/paint.js';
 import { poseOf, type Stage } from '../stage/stage.js';
@@ -60,7 +59,7 @@ export class Pane {
     if (tableTop) {
       const slab = new Mesh(solidGeometry(tableTop), outlinedMaterial({ color: TABLE_COLOUR }));
       this.table.add(Object.assign(slab, { receiveShadow: true }));
-      if (stage.road) this.table.add(roadOn(tableTop, stage.road));
+      if (stage.road) this.table.add(roadMesh(roadOn(tableTop, stage.road)));
     }
     const sun = sunOver(stage);
     this.scene.add(this.table, new AmbientLight('#fff', 1.75), sun, sun.target);
@@ -96,9 +95,7 @@ export class Pane {
   }
 }
 
-function roadOn(table: Polyhedron, road: readonly Vec3[]): Mesh {
-  const sides = table.faces.filter(({ normal }) => Math.abs(normal[2]) < 0.5);
-  const corners = sides.reduce((kept, { normal, offset }) => clipByPlane(kept, normal, offset), road);
+function roadMesh(corners: readonly Vec3[]): Mesh {
   const inFront = { polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -4 };
   const geometry = polygonGeometry(corners.length < 3 ? [] : [{ corners, normal: UP }]);
   return Object.assign(new Mesh(geometry, outlinedMaterial({ color: ROAD_COLOUR, ...inFront })), {

@@ -2,10 +2,11 @@ import { roadCorners } from '../../model/debris.js';
 import type { Experiment } from '../../model/experiment.js';
 import type { Loading } from '../../model/loading.js';
 import type { Polyhedron } from '../../model/polyhedron.js';
+import { byAxis, toRadians } from '../../model/vector.js';
 import { stageOf } from '../../simulation/stage.js';
 import type { Stage } from './stage.js';
 
-export function buildStage(experiment: Experiment): Stage {
+export function buildStage(experiment: Experiment, loading: Loading = experiment.loading): Stage {
   const { scene, scale, free, dummies } = stageOf(experiment);
   const { bodies } = scene;
   const { solids, indexOf } = solidCatalogue();
@@ -26,7 +27,8 @@ export function buildStage(experiment: Experiment): Stage {
     weight: scale.gravity * free.reduce((sum, id) => sum + bodies[id].mass, 0),
     hasGround: experiment.ground !== 'none',
     road: road && roadCorners(road).map(([x, y]) => [x, y, 0]),
-    azimuth: azimuthOf(experiment.loading),
+    azimuth: azimuthOf(loading),
+    loading: directionsOf(loading),
   };
 }
 
@@ -48,4 +50,14 @@ function solidCatalogue(): { solids: Polyhedron[]; indexOf(solid: Polyhedron): n
 function azimuthOf(loading: Loading): number {
   if (loading.kind === 'tilt') return loading.azimuth;
   return loading.kind === 'shake' && loading.y && !loading.x ? 90 : 0;
+}
+
+function directionsOf(loading: Loading): Stage['loading'] {
+  if (loading.kind === 'tilt') {
+    const angle = toRadians(loading.azimuth);
+    return { kind: 'tilt', directions: [[Math.cos(angle), Math.sin(angle), 0]] };
+  }
+  if (loading.kind !== 'shake') return undefined;
+  const shaken = [loading.x, loading.y, loading.z].flatMap((signal, axis) => (signal ? axis : []));
+  return { kind: 'shake', directions: shaken.map((along) => byAxis((axis) => Number(axis === along))) };
 }

@@ -2,6 +2,8 @@ import { POSE_STRIDE } from '../../model/recording.js';
 import { distanceMoved } from './stage.js';
 
 const MOST_BLOCKS_SAMPLED = 100;
+/** A peak is worth a frame if it is this many times the last displacement. */
+const LEAST_PEAK = 1.1;
 
 /** For each frame, the share of all the blocks' travel that is done by then. It rises evenly where nothing moves. */
 export function travelShares(frames: readonly ArrayLike<number>[]): number[] {
@@ -29,8 +31,22 @@ export function chooseFrames(progress: readonly number[], count: number): number
   return [...chosen, progress.length - 1];
 }
 
-/** The start, the end, and between them mostly the early part of the motion, where a mechanism is still clear. */
+/**
+ * The start, the end, and between them mostly the early part of the motion, where a mechanism is still clear. If the
+ * blocks go farther and come back, the peak takes the place of the frame nearest to it.
+ */
 export function tellingFrames(frames: readonly ArrayLike<number>[], count: number): number[] {
   const progress = travelShares(frames).map((share) => share ** 0.7);
-  return chooseFrames(progress, count);
+  const chosen = chooseFrames(progress, count);
+  const farthest = frames.map((poses) => {
+    let most = 0;
+    for (let block = 0; block < poses.length / POSE_STRIDE; block++)
+      most = Math.max(most, distanceMoved(frames[0], poses, block) || 0);
+    return most;
+  });
+  const peak = farthest.indexOf(Math.max(...farthest));
+  const inner = chosen.slice(1, -1);
+  if (inner.length === 0 || farthest[peak] <= LEAST_PEAK * farthest.at(-1)!) return chosen;
+  const nearest = inner.reduce((best, frame) => (Math.abs(frame - peak) < Math.abs(best - peak) ? frame : best));
+  return chosen.map((frame) => (frame === nearest ? peak : frame));
 }

@@ -1,16 +1,32 @@
 import { boundsOf, sizeOf } from '../../model/bounds.js';
 import { place, type Polyhedron } from '../../model/polyhedron.js';
-import { composePoses, fromAxes, inverse, transform, type Pose } from '../../model/rotation.js';
-import { cross, dot, normalize, scale, subtract, UP, ZERO } from '../../model/vector.js';
+import { composePoses, fromAxes, inverse, rotate, transform, type Pose } from '../../model/rotation.js';
+import { cross, dot, mean, normalize, scale, subtract, UP, ZERO, type Vec3 } from '../../model/vector.js';
 import { pixel } from '../axis.js';
 import { mix } from '../colours.js';
-import { shorten, svg, svgDocument, trusted, type Html } from '../html.js';
-import { formatLength } from '../numbers.js';
+import { shorten, svg, svgDocument, trusted } from '../html.js';
 import { tellingFrames } from './choose-frames.js';
-import { centreOf, cornersInSight, tablePose, tableTop, towardEye, usualViewpoint, type Viewpoint } from './framing.js';
+import {
+  centreOf,
+  cornersInSight,
+  roadOn,
+  tablePose,
+  tableTop,
+  towardEye,
+  usualViewpoint,
+  type Viewpoint,
+} from './framing.js';
 import { paintingOrder, type Patch } from './hide-faces.js';
-import { darkestDisplacement, displacementColour, DUMMY_COLOUR, FIXED_COLOUR, TABLE_COLOUR } from './paint.js';
+import {
+  darkestDisplacement,
+  displacementColour,
+  DUMMY_COLOUR,
+  FIXED_COLOUR,
+  ROAD_COLOUR,
+  TABLE_COLOUR,
+} from './paint.js';
 import { distanceMoved, poseOf, type Stage } from './stage.js';
+import { colourKey, compass, COMPASS_WIDTH, KEY_HEIGHT } from './still-key.js';
 
 export interface Shot {
   readonly poses: ArrayLike<number>;
@@ -24,6 +40,10 @@ export interface Layout {
   readonly height?: number;
   readonly columns?: number;
   readonly viewpoint?: Viewpoint;
+  /** Show the axes and the loading beside the key. */
+  readonly axes?: boolean;
+  /** False for a motion whose size means nothing. */
+  readonly toScale?: boolean;
 }
 
 interface Frames {
@@ -33,7 +53,6 @@ interface Frames {
 }
 
 const CAPTION_HEIGHT = 22;
-const KEY_HEIGHT = 24;
 const MARGIN = 8;
 const LIGHT = normalize([-0.35, 0.75, 0.6]);
 
@@ -47,13 +66,14 @@ export const tellingShots = (frames: Frames, count: number): Shot[] =>
 
 /** Frames in a grid, all at one scale and from one viewpoint, coloured by displacement. */
 export function drawStills(stage: Stage, shots: readonly Shot[], layout: Layout): string {
-  const { width = 640, viewpoint = usualViewpoint(stage) } = layout;
+  const { width = 640, viewpoint = usualViewpoint(stage), axes = false, toScale = true } = layout;
   const columns = Math.min(layout.columns ?? 4, shots.length);
   const toEye = towardEye(viewpoint);
   const eye: Pose = { position: ZERO, rotation: inverse(fromAxes(normalize(cross(UP, toEye)), toEye)) };
   const views = shots.map(({ tilt }) => composePoses(eye, tablePose(stage, tilt)));
   const corners = shots.map(({ poses }) => cornersInSight(stage, poses));
   const table = stage.hasGround ? [tableTop(stage, corners.flat())] : [];
+  const road = table[0] && stage.road ? roadOn(table[0], stage.road) : [];
   const always = table[0]?.vertices ?? [stage.bounds.min, stage.bounds.max];
   const seen = boundsOf(views.flatMap((view, i) => [...corners[i], ...always].map((point) => transform(view, point))));
 
@@ -83,22 +103,35 @@ export function drawStills(stage: Stage, shots: readonly Shot[], layout: Layout)
       for (const { solid } of pieces) solids.push({ solid: place(stage.solids[solid], pose), colour });
     });
     const patches = paintingOrder(solids.map(({ solid }) => toPixels(solid)));
-    const paths = patches.map((patch) => pathOf(patch, solids[patch.solid].colour)).join('');
+    const paths = patches.map((patch) => pathOf(patch, solids[patch.solid].colour));
+    if (road.length >= 3) {
+      const kerbs = toPixels({ vertices: road.map((corner) => transform(views[i], corner)), faces: [] }).vertices;
+      paths.splice(
+        patches.findLastIndex(({ solid }) => solid === 0) + 1,
+        0,
+        roadOf(kerbs, rotate(views[i].rotation, UP)),
+      );
+    }
     const [x, y] = [(i % columns) * width, Math.floor(i / columns) * height];
     const window = `${-width / 2} ${-pictureHeight / 2} ${width} ${pictureHeight}`;
     const pen = Math.min(0.9, Math.max(0.15, (zoom * stage.thickness) / 18)).toFixed(2);
     return [
       svg`<svg x="${x}" y="${y}" width="${width}" height="${pictureHeight}" viewBox="${window}">`,
-      svg`<g stroke="#3a342e" stroke-width="${pen}" stroke-linejoin="round">${trusted(paths)}</g></svg>`,
+      svg`<g stroke="#3a342e" stroke-width="${pen}" stroke-linejoin="round">${trusted(paths.join(''))}</g></svg>`,
       svg`<text x="${x + width / 2}" y="${y + height - 7}" text-anchor="middle">${shorten(caption, width)}</text>`,
     ];
   });
   const gridHeight = height * Math.ceil(shots.length / columns);
   const hasMoved = shots.some(({ poses }) => poses !== stage.upright);
   const description = `The blocks: ${shots.map(({ caption }) => caption).join('; ')}`;
-  return svgDocument(width * columns, gridHeight + (hasMoved ? KEY_HEIGHT : 0), description, [
+  const isCut = shots.some(({ poses }) =>
+    stage.blocks.some((_, block) => distanceMoved(stage.upright, poses, block) > 1.01 * darkest),
+  );
+  const keyMiddle = Math.max((width * columns) / 2, axes ? COMPASS_WIDTH + 115 : 0);
+  return svgDocument(width * columns, gridHeight + (hasMoved || axes ? KEY_HEIGHT : 0), description, [
     frames,
-    hasMoved && colourKey(darkest, (width * columns) / 2, gridHeight + 8),
+    axes && compass(stage, eye.rotation, gridHeight),
+    hasMoved && colourKey(toScale ? darkest : undefined, isCut, keyMiddle, gridHeight),
   ]);
 }
 
@@ -110,12 +143,8 @@ function pathOf({ corners, edges, normal }: Patch, colour: string): string {
   return `<path d="M${points.join(' ')}z" fill="${fill}" stroke="${fill}"/><path d="${lines}" fill="none"/>`;
 }
 
-function colourKey(darkest: number, x: number, y: number): Html {
-  const steps = 20;
-  const bar = Array.from({ length: steps }, (_, i) => {
-    const fill = displacementColour((i + 0.5) / steps, 1);
-    return svg`<rect x="${4 * i - 20}" width="4.5" height="9" fill="${fill}"/>`;
-  });
-  const ends = svg`<text x="-25" y="8.5" text-anchor="end">displacement 0</text><text x="66" y="8.5">${formatLength(darkest)}</text>`;
-  return svg`<g transform="translate(${x},${y})" font-size="11" fill="#586172">${bar}${ends}</g>`;
+function roadOf(corners: readonly Vec3[], normal: Vec3): string {
+  const [x, y] = mean(corners);
+  const name = svg`<text x="${pixel(x)}" y="${pixel(4 - y)}" text-anchor="middle" font-size="11" stroke="none">road</text>`;
+  return pathOf({ solid: 0, normal, corners, edges: corners.map(() => true) }, ROAD_COLOUR) + name;
 }

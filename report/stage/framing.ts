@@ -1,7 +1,8 @@
 import { boundsOf, grow, sizeOf, type Bounds } from '../../model/bounds.js';
+import { clipByPlane } from '../../model/polygon.js';
 import { box, place, type Polyhedron } from '../../model/polyhedron.js';
 import { aboutAxis, NO_ROTATION, rotate, transform, type Pose } from '../../model/rotation.js';
-import { byAxis, mean, subtract, toRadians, type Vec3 } from '../../model/vector.js';
+import { addScaled, byAxis, dot, length, mean, subtract, toRadians, type Vec3 } from '../../model/vector.js';
 import { poseOf, type Stage } from './stage.js';
 
 /** Where the eye is, as seen from the blocks, °. */
@@ -9,6 +10,9 @@ export interface Viewpoint {
   readonly azimuth: number;
   readonly elevation: number;
 }
+
+/** A kerb farther from the structure's middle than this many reaches would shrink the blocks too much. */
+const ROAD_SIGHT = 2;
 
 /** The blocks fall to the right and a little toward the eye. A flat structure is seen more nearly face on. */
 export function usualViewpoint({ azimuth, bounds }: Stage): Viewpoint {
@@ -47,10 +51,27 @@ export function cornersInSight(stage: Stage, poses: ArrayLike<number>): Vec3[] {
   });
 }
 
-/** A slab that stands for the ground, wide enough for the structure and for these corners. */
+/** The road's kerbs where it passes nearest to the structure, but for one that is far away. */
+export function roadInSight(stage: Stage): Vec3[] {
+  if (!stage.road || !stage.hasGround) return [];
+  const [start, end, , across] = stage.road;
+  const [x, y] = centreOf(stage.bounds);
+  const along = subtract(end, start);
+  const share = Math.max(0, Math.min(1, dot(subtract([x, y, 0], start), along) / dot(along, along)));
+  const kerbs = [start, across].map((corner) => addScaled(corner, along, share));
+  return kerbs.filter((kerb) => length(subtract(kerb, [x, y, 0])) < ROAD_SIGHT * reachOf(stage));
+}
+
+/** The part of the road that lies on a table. It has under three corners where there is none. */
+export function roadOn(table: Polyhedron, road: readonly Vec3[]): readonly Vec3[] {
+  const sides = table.faces.filter(({ normal }) => Math.abs(normal[2]) < 0.5);
+  return sides.reduce((kept, { normal, offset }) => clipByPlane(kept, normal, offset), road);
+}
+
+/** A slab that stands for the ground, wide enough for the structure, these corners and the road. */
 export function tableTop(stage: Stage, corners: readonly Vec3[]): Polyhedron {
   const [{ bounds }, extent] = [stage, extentOf(stage)];
-  const footprint = grow(boundsOf([bounds.min, bounds.max, ...corners]), 0.14 * extent);
+  const footprint = grow(boundsOf([bounds.min, bounds.max, ...corners, ...roadInSight(stage)]), 0.14 * extent);
   const depth = 0.025 * extent;
   const [size, centre] = [sizeOf(footprint), centreOf(footprint)];
   const position = byAxis((axis) => (axis === 2 ? -depth / 2 : centre[axis]));

@@ -2,10 +2,11 @@ import { boundsOf, meetingPairs, type Bounds } from '../../model/bounds.js';
 import { areaVector, clipByPlane } from '../../model/polygon.js';
 import { cornersOf, type Polyhedron } from '../../model/polyhedron.js';
 import { addScaled, cross, dot, mean, subtract, UP, type Vec3 } from '../../model/vector.js';
+import { drawnSides } from './creases.js';
 
 // Everything here is in the eye's frame, in pixels: x to the right, y up and z toward the eye, which is far away.
 
-/** A convex piece of a face. `edges[i]` says whether its side from corner i is a true edge, and not a cut. */
+/** A convex piece of a face. `edges[i]` says whether its side from corner i is a true edge, not a cut or a crease. */
 export interface Patch {
   readonly solid: number;
   readonly normal: Vec3;
@@ -57,14 +58,9 @@ export function paintingOrder(solids: readonly Polyhedron[]): Patch[] {
 }
 
 function frontFaces(shape: Polyhedron, solid: number): Patch[] {
-  return shape.faces
-    .filter(({ normal }) => normal[2] > EDGE_ON)
-    .map((face) => ({
-      solid,
-      normal: face.normal,
-      corners: cornersOf(shape, face),
-      edges: face.corners.map(() => true),
-    }));
+  const faces = shape.faces.filter(({ normal }) => normal[2] > EDGE_ON);
+  const edges = drawnSides(faces);
+  return faces.map((face, i) => ({ solid, normal: face.normal, corners: cornersOf(shape, face), edges: edges[i] }));
 }
 
 /** The edges of the front faces that no other front face shares. */

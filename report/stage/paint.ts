@@ -39,5 +39,5 @@ export function darkestDisplacement(stage: Stage, frames: readonly ArrayLike<num
       if (moved > largest) largest = moved;
     }
   }
-  return Number(Math.min(largest, extentOf(stage)).toPrecision(2));
+  return Number(Math.min(largest, 3 * extentOf(stage)).toPrecision(3));
 }

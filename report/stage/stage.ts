@@ -29,6 +29,8 @@ export interface Stage {
   readonly road?: readonly Vec3[];
   /** Where the loading sends the blocks: 0 is +x and 90 is +y, °. */
   readonly azimuth: number;
+  /** The way that a tilt falls, or the axes that are shaken. */
+  readonly loading?: { readonly kind: 'tilt' | 'shake'; readonly directions: readonly Vec3[] };
 }
 
 export function poseOf(poses: ArrayLike<number>, block: number): Pose {

@@ -5,6 +5,7 @@ import { fromEulerDegrees, transform } from '../../model/rotation.js';
 import { ZERO } from '../../model/vector.js';
 import { buildStage } from '../../report/stage/build-stage.js';
 import { chooseFrames } from '../../report/stage/choose-frames.js';
+import { drawnSides } from '../../report/stage/creases.js';
 import { tablePose } from '../../report/stage/framing.js';
 import { paintingOrder } from '../../report/stage/hide-faces.js';
 import { poseOf } from '../../report/stage/stage.js';
@@ -124,5 +125,44 @@ describe('stills', () => {
     expect(picture).toMatch(/>tilt 5.00° · 1.00 s<.*>tilt 15.00° · 3.00 s</);
     expect(picture.match(/<path/g).length).toBe(9);
     expect(picture).not.toContain('NaN');
+  });
+});
+
+describe('the stills of a run', () => {
+  const loading = { kind: 'shake', y: { sine: { acceleration: 1, frequency: 1, cycles: 1 } } };
+  const pier = { box: [1, 1, 2], at: [0, 0, 1] };
+  const experiment = experimentOf([pier], { loading });
+  const swaying = (moves) => ({
+    times: moves.map((_, i) => i),
+    tilts: moves.map(() => 0),
+    groundDisplacements: moves.map(() => ZERO),
+    poses: moves.map((y) => Float32Array.of(0, y, 1, 0, 0, 0, 1)),
+  });
+  const wordsIn = (picture) => [...picture.matchAll(/>([^<]+)<\/text>/g)].map(([, text]) => text).join('|');
+
+  it('include the peak of a motion that comes back, on a scale that ends there', () => {
+    const moves = Array.from({ length: 60 }, (_, i) => (i === 53 ? 0.127 : 0.05 * (i % 2)));
+    const words = wordsIn(stillSequence(experiment, swaying(moves)));
+    expect(words).toContain('53.00 s|59.00 s|x|y|z|shaking|displacement in mm, by square root|0|10|50|127');
+  });
+
+  it('reach as far as a fall, and say where the scale is cut or has no size', () => {
+    expect(wordsIn(still(experiment, swaying([3.54])))).toMatch(/in m,.*\|3\.54$/);
+    expect(wordsIn(still(experiment, swaying([50])))).toMatch(/\|≥ 6$/);
+    expect(wordsIn(still(experiment, swaying([0.2]), { toScale: false }))).toMatch(/arbitrary scale\|still\|fastest$/);
+  });
+
+  it('show a road that the blocks could reach', () => {
+    const beside = (y) => experimentOf([pier], { debris: { road: { from: [-9, y], to: [9, y], width: 2 } } });
+    expect([3, 30].map((y) => wordsIn(still(beside(y))).includes('road'))).toEqual([true, false]);
+  });
+
+  it('draw the edges of an uneven stone, and not the diagonals of its faces', () => {
+    const hull = box([1, 1, 1]).vertices.map(([x, y, z]) =>
+      x > 0 && y > 0 && z > 0 ? [0.47, 0.46, 0.98] : [x, y, z + 0.5],
+    );
+    const [{ faces }] = buildStage(experimentOf([{ hull }])).solids;
+    expect(faces.length).toBe(9);
+    expect(drawnSides(faces).flat().filter(Boolean).length).toBe(2 * 12);
   });
 });
