@@ -1,18 +1,21 @@
-import { listSome } from '../model/errors.js';
-import { bondListings, debrisListings } from '../report/listings.js';
+import type { History } from '../model/result.js';
+import { debrisListings } from '../report/listings.js';
 import { debrisNotes, filledRows } from '../report/measure-rows.js';
 import { withUnit } from '../report/numbers.js';
+import { breakListings, mechanismListings } from '../report/run-listings.js';
+import { measureNotes } from '../report/run-notes.js';
 import type { StudyResult } from '../studies/request.js';
 import type { Reference } from '../validation/comparison.js';
 import type { CurveError } from '../validation/curve-errors.js';
 import { warn } from './output.js';
 import { formatDuration, formatNumber, formatTable } from './table.js';
 
-const MOST_BONDS = 8;
+const MOST_ROWS = 8;
 
 interface Labelled {
   readonly label: string;
   readonly result: StudyResult;
+  readonly history: History;
 }
 
 /** A column for each run, with its error against the best reference, and then the references with their sources. */
@@ -27,8 +30,7 @@ export function resultTable(
     return sources.indexOf(text) + 1 || sources.push(text);
   };
   const results = runs.map(({ result }) => result);
-  const measures = results.map((result) => result.measures);
-  const rows = filledRows(measures, references).flatMap((row): string[][] => {
+  const rows = filledRows(results, references).flatMap((row): string[][] => {
     const cells = row.cells.map(({ value, error }) => value + (error && ` (${error})`));
     const [best = '', ...others] = row.references.map(
       ({ value, reference }) => `${value}, ${reference.kind} [${cite(reference)}]`,
@@ -42,25 +44,24 @@ export function resultTable(
     rows.push([`Mean error of ${curve.column}`, ...cells, `${curve.kind} curve [${cite(curve)}]`]);
   }
   rows.push(
-    ['Health', ...results.map(({ health }) => (health.diverged ? 'DIVERGED' : health.ok ? 'ok' : 'CHECK FAILED'))],
+    ['Health', ...results.map(({ health }) => (health.diverged ? 'DIVERGED' : health.ok ? 'ok' : 'SICK'))],
     ['Run time', ...results.map(({ cost }) => formatDuration(cost.wallSeconds))],
   );
   const header = ['measure', ...runs.map(({ label }) => (sources.length > 0 ? `${label} (error)` : label))];
-  const fallen = runs.flatMap(({ label, result: { measures } }) =>
-    measures.fallen.length > 0 ? `Fallen on ${label}: ${listSome(measures.fallen)}.` : [],
-  );
-  const notes = [...sources.map((source, i) => `[${i + 1}] ${source}`), ...fallen];
+  const notes = [...sources.map((source, i) => `[${i + 1}] ${source}`), ...measureNotes(runs)];
   return [
     formatTable(sources.length > 0 ? [...header, 'reference'] : header, rows),
     ...(notes.length > 0 ? ['', ...notes] : []),
-    ...runs.flatMap(({ label, result }) => listingLines(result, runs.length > 1 ? `${label}: ` : '')),
+    ...runs.flatMap((run) => listingLines(run, runs.length > 1 ? `${run.label}: ` : '')),
   ].join('\n');
 }
 
-function listingLines({ measures }: StudyResult, prefix: string): string[] {
-  return [...bondListings(measures, MOST_BONDS), ...debrisListings(measures)].flatMap(
-    ({ title, columns, rows, notes = [] }) => ['', prefix + title, formatTable(columns, rows), ...notes],
-  );
+function listingLines(run: Labelled, prefix: string): string[] {
+  return [
+    ...mechanismListings(run, MOST_ROWS),
+    ...breakListings(run, MOST_ROWS),
+    ...debrisListings(run.result.measures),
+  ].flatMap(({ title, columns, rows, notes = [] }) => ['', prefix + title, formatTable(columns, rows), ...notes]);
 }
 
 export function warnOfRun({ label, result: { health, measures, preset, unhonoured = [] } }: Labelled): void {

@@ -1,11 +1,12 @@
-import { listSome } from '../model/errors.js';
 import type { Measures, Result } from '../model/result.js';
 import type { Convergence } from '../studies/converge.js';
+import { rowOf, type Row } from '../studies/measure-names.js';
 import type { Disagreement, Reference } from '../validation/comparison.js';
-import { errorText, filledRows, kindName, referencesFor, rowOf, valueIn, valueText, type Row } from './measure-rows.js';
+import { errorText, FEW_BLOCKS, filledRows, kindName, referencesFor, valueIn, valueText } from './measure-rows.js';
 import { formatNumber } from './numbers.js';
 import { badge, cards, engineColour, engineLabel, html, notice, REFERENCE_COLOURS, table } from './page.js';
 import type { Card, Content, Html, Tone } from './page.js';
+import { measureNotes } from './run-notes.js';
 
 interface Labelled {
   readonly label: string;
@@ -56,8 +57,8 @@ export function measuresTable(runs: readonly Labelled[], references: readonly Re
   const sourceOf = ({ kind, source, note }: Reference): string =>
     `${kindName(kind)}: ${source}${note ? ` (${note})` : ''}`;
   const sources = [...new Set(references.map(sourceOf))];
-  const measures = runs.map(({ result }) => result.measures);
-  const rows = filledRows(measures, references).map((row): Content[] => {
+  const results = runs.map(({ result }) => result);
+  const rows = filledRows(results, references).map((row): Content[] => {
     const cells = row.cells.map(({ value, error }) => html`${value}${error && html`<br /><small>${error}</small>`}`);
     const referenceCell = row.references.map(({ value, reference }, i) => [
       i > 0 && html`<br />`,
@@ -68,15 +69,7 @@ export function measuresTable(runs: readonly Labelled[], references: readonly Re
   });
   const heads = runs.map(({ label, result }) => html`${engineLabel(result.engine.name, label)} ${healthBadge(result)}`);
   const columns = [...heads, ...(sources.length ? ['Reference'] : [])].map((label) => ({ label, numeric: true }));
-  const notes = [
-    ...sources.map((source, i) => html`<sup>${i + 1}</sup> ${source}`),
-    ...(runs[0].result.experiment.loading.kind === 'tilt'
-      ? ['A tilt is measured up to the instant that it counts as a collapse.']
-      : []),
-    ...runs.flatMap(({ label, result: { measures } }) =>
-      measures.fallen.length ? `Fallen on ${label}: ${listSome(measures.fallen)}.` : [],
-    ),
-  ];
+  const notes = [...sources.map((source, i) => html`<sup>${i + 1}</sup> ${source}`), ...measureNotes(runs)];
   return html`${table({ columns: ['Measure', ...columns], rows })}
     <p><small>${notes.map((note) => html`${note}<br />`)}</small></p>`;
 }
@@ -100,7 +93,7 @@ function noticesOf({ label, result: { health, unhonoured, convergence } }: Label
 }
 
 function healthBadge({ health }: Result): Content {
-  return health.diverged ? badge('bad', 'diverged') : !health.ok && badge('warning', 'unsound');
+  return health.diverged ? badge('bad', 'diverged') : !health.ok && badge('warning', 'sick');
 }
 
 function headlineRow(runs: readonly Labelled[], references: readonly Reference[]): Row {
@@ -115,11 +108,11 @@ function headlineRow(runs: readonly Labelled[], references: readonly Reference[]
       firstReferenced('maxRotation', 'maxDisplacement') ??
       rowOf(experiment.debris?.road ? 'roadBlockedShare' : 'debrisReach')
     );
-  if (runs[0].result.measures.brokenBonds)
+  if (experiment.bonds?.length || runs.some(({ result }) => result.measures.brokenBonds?.length))
     return firstReferenced('maxRotation', 'maxDisplacement') ?? rowOf('brokenBonds');
   const rocking = runs
     .map(({ result }) => result.measures)
-    .filter(({ maxRotation }) => freeBlocks <= 3 && maxRotation > 0.1);
+    .filter(({ maxRotation }) => freeBlocks <= FEW_BLOCKS && maxRotation > 0.1);
   // In free rocking the largest rotation is the release, which tells nothing.
   if (kind === 'rest' && rocking.some(({ collapsed, impactTimes }) => !collapsed && impactTimes?.length))
     return rowOf('impactTimes');

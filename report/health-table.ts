@@ -26,7 +26,17 @@ function checkText(value: number, unit: string): string {
 export function healthTable(runs: readonly ChartedRun[]): Content {
   const checks = runs.flatMap(({ result }) => result.health.checks);
   const measured = new Set(checks.flatMap(({ name, value }) => (value === null ? [] : name)));
-  const others = new Set(checks.flatMap(({ name }) => (measured.has(name) ? [] : CHECK_NAMES[name].toLowerCase())));
+  const gaps = runs.map(({ label, result }) => ({
+    label,
+    names: result.health.checks
+      .flatMap(({ name, value }) => (value === null ? CHECK_NAMES[name].toLowerCase() : []))
+      .join('; '),
+  }));
+  const areAlike = gaps.every(({ names }) => names === gaps[0].names);
+  const notes = (areAlike ? gaps.slice(0, 1) : gaps).map(({ label, names }) => {
+    const subject = !areAlike ? `The run on ${label}` : runs.length > 1 ? 'These runs' : 'This run';
+    return names && html`<p><small>${subject} gave no chance to measure: ${names}.</small></p>`;
+  });
   const rowOf = ({ name, value, limit, unit }: HealthCheck): [string, Content] => [
     CHECK_NAMES[name],
     value === null
@@ -38,7 +48,7 @@ export function healthTable(runs: readonly ChartedRun[]): Content {
   return (
     checks.length > 0 && [
       byRun(runs, 'Check', ({ health }) => health.checks.filter(({ name }) => measured.has(name)).map(rowOf)),
-      others.size > 0 && html`<p><small>This run gave no chance to measure: ${[...others].join('; ')}.</small></p>`,
+      notes,
     ]
   );
 }

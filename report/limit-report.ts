@@ -1,23 +1,13 @@
-import { listSome } from '../model/errors.js';
 import type { Experiment } from '../model/experiment.js';
-import type { MechanismPart } from '../model/result.js';
+import { loadingSchema } from '../model/loading.js';
 import type { Pose } from '../model/rotation.js';
-import { ZERO, type Vec3 } from '../model/vector.js';
+import { ZERO } from '../model/vector.js';
 import type { LimitResult } from '../validation/limit-analysis.js';
 import { cards, codeBlock, figure, formatNumber, html, notice, page, section, table } from './page.js';
+import { PART_COLUMNS, partRows } from './run-listings.js';
 import { still } from './still.js';
 
-export const PART_COLUMNS = ['part', 'mass, %', 'motion', 'blocks'];
-
-export function partRows(parts: readonly MechanismPart[]): [number, number, string, string][] {
-  const triple = (vector: Vec3): string => `(${vector.map((x) => Number(x.toFixed(3)) || 0).join(', ')})`;
-  return parts.map(({ blocks, massShare, hinge }, i) => [
-    i + 1,
-    Number((100 * massShare).toFixed(1)),
-    hinge ? `turns about ${triple(hinge.direction)} through ${triple(hinge.point)} m` : 'slides',
-    listSome(blocks, 2),
-  ]);
-}
+export { PART_COLUMNS, partRows };
 
 /** The answer in a sentence, and what it rests on. */
 export function limitText({ stable, collapseAngle, azimuth, ...model }: LimitResult): [string, string] {
@@ -42,7 +32,13 @@ export function limitReport({ title, experiment, result, poses, command }: Limit
   const [answer, basis] = limitText(result);
   const frame = Float32Array.from(poses.flatMap(({ position, rotation }) => [...position, ...rotation]));
   const recording = { times: [0], tilts: [0], groundDisplacements: [ZERO], poses: [frame] };
-  const picture = still(experiment, poses.length ? recording : undefined, { caption: '', width: 640 });
+  const loading = loadingSchema.parse({ kind: 'tilt', azimuth: result.azimuth });
+  const picture = still(experiment, poses.length ? recording : undefined, {
+    caption: '',
+    width: 640,
+    toScale: false,
+    loading,
+  });
   const { stable, collapseAngle, parts, warnings } = result;
   const angle = stable && collapseAngle !== null ? `${collapseAngle.toFixed(2)}°` : 'none';
   return page({
@@ -56,7 +52,7 @@ export function limitReport({ title, experiment, result, poses, command }: Limit
       warnings.map((warning) => notice('warning', warning)),
       section(
         'Mechanism',
-        figure(picture, poses.length ? 'The first motion, enlarged.' : 'Nothing moves.'),
+        figure(picture, poses.length ? 'The first motion, to an arbitrary scale.' : 'Nothing moves.'),
         parts.length > 0 && table({ columns: PART_COLUMNS, rows: partRows(parts) }),
       ),
       section('Method', html`<p>${basis}</p>`, codeBlock(command)),

@@ -1,46 +1,12 @@
-import type { Measures } from '../model/result.js';
+import type { Measures, Result } from '../model/result.js';
+import { ROWS, type Row } from '../studies/measure-names.js';
 import type { Reference } from '../validation/comparison.js';
 import { formatLength, formatNumber, withUnit } from './numbers.js';
 
 type Value = number | boolean | string | null | undefined;
 
-/** A measure, or of a measure that is a list, one entry or their count. */
-export interface Row {
-  readonly measure: keyof Measures;
-  readonly index?: number | 'count';
-  readonly label: string;
-  readonly unit?: string;
-}
-
-const ORDINALS = ['first', 'second', 'third'];
-
-const ROWS: readonly Row[] = [
-  { measure: 'collapseAngle', label: 'Collapse angle', unit: '°' },
-  { measure: 'lastStableAngle', label: 'Last stable angle', unit: '°' },
-  { measure: 'firstCollapseAngle', label: 'First angle to fall', unit: '°' },
-  { measure: 'peakForce', label: 'Peak force', unit: 'N' },
-  { measure: 'collapseDisplacement', label: 'Displacement at collapse', unit: 'm' },
-  { measure: 'collapsed', label: 'Collapsed' },
-  { measure: 'mechanism', label: 'Mechanism' },
-  { measure: 'failureMode', label: 'Failure mode' },
-  { measure: 'fallenMassShare', label: 'Mass fallen', unit: '%' },
-  { measure: 'maxRotation', label: 'Largest rotation', unit: '°' },
-  { measure: 'maxDisplacement', label: 'Largest displacement', unit: 'm' },
-  { measure: 'brokenBonds', index: 'count', label: 'Bonds broken' },
-  { measure: 'fractures', index: 'count', label: 'Blocks split' },
-  { measure: 'debrisReach', label: 'Reach of the debris', unit: 'm' },
-  { measure: 'debrisBulkReach', label: 'Reach of 95\u00a0% of it', unit: 'm' },
-  { measure: 'debrisFootprint', label: 'Ground covered', unit: 'm²' },
-  { measure: 'debrisDepth', label: 'Greatest depth', unit: 'm' },
-  { measure: 'roadBlockedShare', label: 'Road blocked', unit: '%' },
-  { measure: 'roadClearWidth', label: 'Clear lane left', unit: 'm' },
-  { measure: 'voidCount', label: 'Voids' },
-  { measure: 'voidVolume', label: 'Volume of the voids', unit: 'm³' },
-  ...ORDINALS.flatMap((ordinal, index): Row[] => [
-    { measure: 'impactTimes', index, label: `Time of ${ordinal} impact`, unit: 's' },
-    { measure: 'peakRotations', index, label: `Peak after ${ordinal} impact`, unit: '°' },
-  ]),
-];
+/** Up to this many free blocks, one block's rocking stands for the whole. */
+export const FEW_BLOCKS = 3;
 
 const KIND_NAMES: Record<Reference['kind'], string> = {
   theory: 'Theory',
@@ -54,8 +20,6 @@ const KINDS_BY_WEIGHT: Reference['kind'][] = ['measured', 'laboratory', 'theory'
 
 export const kindName = (kind: Reference['kind']): string => KIND_NAMES[kind];
 
-export const rowOf = (measure: keyof Measures): Row => ROWS.find((row) => row.measure === measure)!;
-
 /** A row of a table of runs, as text. */
 export interface FilledRow {
   readonly label: string;
@@ -65,12 +29,15 @@ export interface FilledRow {
 }
 
 /** The rows that a run or a reference has a value for. */
-export function filledRows(runs: readonly Measures[], references: readonly Reference[]): FilledRow[] {
+export function filledRows(results: readonly Result[], references: readonly Reference[]): FilledRow[] {
+  const runs = results.map(({ measures }) => measures);
   // A building that comes down does not rock, though its tracked block may pass through upright.
   const isWreck = runs.some(({ debrisReach, brokenBonds }) => debrisReach || brokenBonds?.length);
+  // Nor do the passings of one stone in a wall tell anything, unless the user asked for that stone.
+  const isWall = results.some(({ freeBlocks, experiment }) => freeBlocks > FEW_BLOCKS && !experiment.track);
   return ROWS.flatMap((row) => {
     const known = referencesFor(row, references);
-    if (known.length === 0 && isWreck && typeof row.index === 'number') return [];
+    if (known.length === 0 && (isWreck || isWall) && typeof row.index === 'number') return [];
     const values = runs.map((measures) => valueIn(row, measures[row.measure]));
     if (known.length === 0 && values.every((value) => value === undefined)) return [];
     return {

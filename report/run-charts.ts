@@ -1,6 +1,7 @@
 import { columnOf, type History, type Result } from '../model/result.js';
+import { byAxis, dot, length, scale, ZERO } from '../model/vector.js';
 import type { Reference, ReferenceCurve } from '../validation/comparison.js';
-import { kindName } from './measure-rows.js';
+import { FEW_BLOCKS, kindName } from './measure-rows.js';
 import type { Axis } from './axis.js';
 import { engineColour, REFERENCE_COLOURS } from './colours.js';
 import type { Dash, LineChart, Rule, Series } from './line-chart.js';
@@ -80,7 +81,7 @@ function pairingsOf(runs: readonly ChartedRun[], curves: readonly ReferenceCurve
   const motions = blocks.slice(0, MOST_TRACKED_BLOCKS).flatMap((block) => {
     const turns = major(suffixed(`${block}.rotation`, 'XYZ'), 0.01);
     const moves = major(suffixed(`${block}.`, 'xyz'), 1e-6);
-    return result.freeBlocks <= 3 ? [...turns, ...moves] : [...moves, ...turns];
+    return result.freeBlocks <= FEW_BLOCKS ? [...turns, ...moves] : [...moves, ...turns];
   });
   const bonds = names.filter((name) => name.endsWith('.torsion')).map((name) => name.slice(0, -'torsion'.length));
   const loads = bonds.slice(0, MOST_BONDS).flatMap((bond) => {
@@ -140,8 +141,8 @@ function axisOf(runs: readonly ChartedRun[], name: string): { axis: Axis; factor
   const label = describe(name).quantity;
   const unit = runs.flatMap(({ history }) => history).find((column) => column.name === name)!.unit;
   if (unit !== 'm') return { axis: { label, unit }, factor: 1 };
-  const length = lengthUnit(largestOf(runs, name));
-  return { axis: { label, unit: length.unit }, factor: length.perMetre };
+  const shown = lengthUnit(largestOf(runs, name));
+  return { axis: { label, unit: shown.unit }, factor: shown.perMetre };
 }
 
 /** To five digits of the largest, which are more than a chart shows, and keep the page small. */
@@ -149,6 +150,24 @@ function pick(values: readonly number[], indices: readonly number[], factor = 1)
   const picked = indices.map((i) => factor * values[i]);
   const perUnit = 10 ** (5 - Math.ceil(Math.log10(largestIn(picked) || 1)));
   return picked.map((value) => Math.round(value * perUnit) / perUnit);
+}
+
+/**
+ * A turn of 181° is one of 179° the other way, so the rotation of a block on its back flips from side to side. This
+ * follows it past 180° instead.
+ */
+function chartedColumn(history: History, name: string): number[] | undefined {
+  const values = columnOf(history, name);
+  const parts = suffixed(name.slice(0, -1), 'XYZ').map((each) => columnOf(history, each));
+  if (!values || !/\.rotation[XYZ]$/.test(name) || !parts.every((part) => part !== undefined)) return values;
+  let last = ZERO;
+  return values.map((value, i) => {
+    const turn = byAxis((axis) => parts[axis][i]);
+    const angle = length(turn);
+    const factor = angle > 90 && length(last) > 90 && dot(turn, last) < 0 ? 1 - 360 / angle : 1;
+    last = scale(turn, factor);
+    return factor * value;
+  });
 }
 
 function chartOf(
@@ -160,7 +179,7 @@ function chartOf(
   const [x, y] = [axisOf(runs, pairing.x), axisOf(runs, pairing.y)];
   const isInTime = pairing.x === 'time';
   const own = runs.flatMap(({ label, history }, i): TimedSeries[] => {
-    const [times, xs, ys] = ['time', pairing.x, pairing.y].map((name) => columnOf(history, name));
+    const [times, xs, ys] = ['time', pairing.x, pairing.y].map((name) => chartedColumn(history, name));
     if (!times || !xs || !ys) return [];
     const kept = thinnedIndices(ys, MOST_POINTS);
     const points = { x: pick(xs, kept, x.factor), y: pick(ys, kept, y.factor) };

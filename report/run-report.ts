@@ -5,12 +5,13 @@ import { findVoidField } from './debris/find-field.js';
 import { debrisSection } from './debris/markup.js';
 import { healthTable } from './health-table.js';
 import { lineChart } from './line-chart.js';
-import { bondListings, listingTables } from './listings.js';
+import { listingTables, type Listing } from './listings.js';
 import { engineLabel, html, page, section, trusted, type Content } from './page.js';
 import { howToRepeat } from './repeat.js';
 import { replayScripts, replaySection } from './replay/markup.js';
 import { RUN_STYLE } from './replay/style.js';
 import { runCharts, strokeOf, type ChartedRun } from './run-charts.js';
+import { breakListings, mechanismListings } from './run-listings.js';
 import { buildStage } from './stage/build-stage.js';
 import { summaryOf } from './summary.js';
 
@@ -30,15 +31,23 @@ export interface RunReport {
   readonly command: string;
 }
 
-const MOST_BONDS = 15;
+const MOST_ROWS = 15;
 
-function bondSection(runs: readonly ReportedRun[]): Content {
-  const parts = runs.flatMap(({ label, result }): Content[] => {
-    const listings = bondListings(result.measures, MOST_BONDS);
+function listingSection(
+  title: string,
+  id: string,
+  runs: readonly ReportedRun[],
+  listingsOf: (run: ReportedRun, most: number) => Listing[],
+): Content {
+  const parts = runs.flatMap((run): Content[] => {
+    const listings = listingsOf(run, MOST_ROWS);
     if (listings.length === 0) return [];
-    return [runs.length > 1 && html`<h3>${engineLabel(result.engine.name, label)}</h3>`, listingTables(listings)];
+    return [
+      runs.length > 1 && html`<h3>${engineLabel(run.result.engine.name, run.label)}</h3>`,
+      listingTables(listings),
+    ];
   });
-  return parts.length > 0 && section('Bonds and breaks', html`<div id="bonds">${parts}</div>`);
+  return parts.length > 0 && section(title, html`<div id="${id}">${parts}</div>`);
 }
 
 /** The text of `report.html`: one file that needs no other. */
@@ -72,8 +81,9 @@ export async function runReport({
     body: [
       answer(runs, references, disagreements),
       stage && replaySection(stage, recorded),
+      listingSection('The collapse', 'mechanism', runs, mechanismListings),
       charts.length > 0 && section('Curves', html`<div id="curves" class="figures">${drawn}</div>`),
-      bondSection(runs),
+      listingSection('Bonds and breaks', 'bonds', runs, breakListings),
       debrisSection(withVoids, stage),
       section('All measures', measuresTable(runs, references)),
       health && section('Health checks', health),

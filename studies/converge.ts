@@ -1,6 +1,6 @@
 import { isInputError } from '../model/errors.js';
 import type { Measures } from '../model/result.js';
-import { differences, type Difference } from './differences.js';
+import { differences, labelOf, valueText, type Difference } from './differences.js';
 import { planRequest, type RunRequest, type StudyResult } from './request.js';
 
 export interface Convergence {
@@ -49,5 +49,24 @@ export async function converge<Run extends { result: StudyResult }>(
     const isSound = !coarse.health.diverged && !finest.result.health.diverged;
     if (isSound && !changes.some(({ matters }) => matters)) return end();
   }
-  return end(`the step was halved ${halvings === 1 ? 'once' : `${halvings} times`}. Allow more with --halvings.`);
+  const advice = scatterAdvice(results, changes) ?? 'Allow more with --halvings.';
+  return end(`the step was halved ${halvings === 1 ? 'once' : `${halvings} times`}. ${advice}`);
+}
+
+/** An error that comes of the step keeps its sign, and falls to about a half with each halving. */
+const SLOWEST_FALL = 0.75;
+
+/** Where the last three runs do not close in on one value, a finer step is no remedy. */
+function scatterAdvice(results: readonly StudyResult[], changes: readonly Difference[]): string | undefined {
+  const ranges = changes.flatMap(({ measure, unit, matters }) => {
+    const values = results.map(({ measures }) => [measures[measure]].flat()[0]);
+    if (!matters || values.length < 3 || !values.every((value) => typeof value === 'number')) return [];
+    const [first, second, third] = values.slice(-3);
+    const fall = (third - second) / (second - first);
+    if (fall > 0 && fall < SLOWEST_FALL) return [];
+    const ends = [Math.min(...values), Math.max(...values)].map((value) => valueText(value, unit));
+    return `${labelOf(measure).toLowerCase()} ${ends.join(' to ')}`;
+  });
+  if (ranges.length === 0) return undefined;
+  return `The runs scatter and do not close in, as when rocking is chaotic, so more halvings may not help. Report the range: ${ranges.join('; ')}.`;
 }

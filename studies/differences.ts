@@ -1,5 +1,6 @@
 import type { Measures, Result } from '../model/result.js';
 import { stageOf } from '../simulation/stage.js';
+import { rowOf } from './measure-names.js';
 
 type Value = number | boolean | string | null;
 
@@ -10,6 +11,7 @@ export interface Difference {
   readonly name: string;
   /** Of a list, the first item. Null where a run has none. */
   readonly values: readonly [Value, Value];
+  /** A number without one is a share. */
   readonly unit: string;
   /** As a share of the larger. Null for a verdict or a name. */
   readonly share: number | null;
@@ -21,10 +23,12 @@ export interface Difference {
 const LEAST_ROTATION = 0.05;
 /** A structure beds in by less than this share of its height. */
 const LEAST_DISPLACEMENT = 0.001;
+/** A collapse is chaotic, so only a wide gap counts: this share of the height, the mass or the road. */
+const LEAST_OF_DEBRIS = 0.1;
 
 /**
- * Compares the measures that two sound runs should share. How far blocks tumble after a collapse is left out, and so
- * are all impacts but the first, because rocking makes any difference grow.
+ * Compares the measures that two sound runs should share. How far blocks tumble after a collapse is left out, unless
+ * the debris was asked for. So are all impacts but the first, because rocking makes any difference grow.
  */
 export function differences(a: Result, b: Result, tolerance: number): Difference[] {
   const { loading } = a.experiment;
@@ -41,6 +45,9 @@ export function differences(a: Result, b: Result, tolerance: number): Difference
     ['collapseDisplacement', 'm', leastDisplacement, true],
     ['maxRotation', '°', LEAST_ROTATION, !hasFallen],
     ['maxDisplacement', 'm', leastDisplacement, !hasFallen],
+    ['fallenMassShare', '', LEAST_OF_DEBRIS, hasFallen && a.measures.debrisMap !== undefined],
+    ['debrisBulkReach', 'm', LEAST_OF_DEBRIS * (max[2] - min[2]), hasFallen],
+    ['roadBlockedShare', '', LEAST_OF_DEBRIS, hasFallen],
     ['impactTimes', 's', Math.max(a.solver.step, b.solver.step), rocks && loading.kind === 'rest'],
     ['peakRotations', '°', LEAST_ROTATION, rocks && loading.kind === 'rest'],
   ];
@@ -56,9 +63,13 @@ export function differences(a: Result, b: Result, tolerance: number): Difference
   });
 }
 
-/** `14.6°`, `0.31 s`, `yes`, `none`. */
+/** As the table of measures has it. */
+export const labelOf = (measure: keyof Measures): string => rowOf(measure).label;
+
+/** `14.6°`, `0.31 s`, `127 mm`, `12 %`, `yes`, `none`. */
 export function valueText(value: Value, unit: string): string {
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   if (typeof value !== 'number') return value ?? 'none';
-  return `${Number(value.toPrecision(4))}${unit === '°' || unit === '' ? '' : ' '}${unit}`;
+  const [factor, shown] = unit === '' ? [100, '%'] : unit === 'm' && Math.abs(value) < 1 ? [1000, 'mm'] : [1, unit];
+  return `${Number((factor * value).toPrecision(4))}${shown === '°' ? '' : ' '}${shown}`;
 }

@@ -29,7 +29,7 @@ describe('the page', () => {
     ];
     const disagreements = [{ measure: 'collapsed', message: 'One falls.' }];
     const [lead] = textOf(await runReport(reportOf(runs, { references: [laboratory], disagreements }))).split('Curves');
-    expect(lead).toContain('Collapse angle bullet unsound 13.125° −1.125° against laboratory rapier stands');
+    expect(lead).toContain('Collapse angle bullet sick 13.125° −1.125° against laboratory rapier stands');
     expect(lead).toMatch(/Laboratory 14.25° a test .*It creeps.*One falls/);
   });
 

@@ -1,0 +1,42 @@
+import type { Measures } from '../model/result.js';
+
+/** A measure, or of a measure that is a list, one entry or their count. */
+export interface Row {
+  readonly measure: keyof Measures;
+  readonly index?: number | 'count';
+  readonly label: string;
+  readonly unit?: string;
+}
+
+const ORDINALS = ['first', 'second', 'third'];
+
+/** What people call each measure, in the order of a table. */
+export const ROWS: readonly Row[] = [
+  { measure: 'collapseAngle', label: 'Collapse angle', unit: '°' },
+  { measure: 'lastStableAngle', label: 'Last stable angle', unit: '°' },
+  { measure: 'firstCollapseAngle', label: 'First angle to fall', unit: '°' },
+  { measure: 'peakForce', label: 'Peak force', unit: 'N' },
+  { measure: 'collapseDisplacement', label: 'Displacement at collapse', unit: 'm' },
+  { measure: 'collapsed', label: 'Collapsed' },
+  { measure: 'mechanism', label: 'Mechanism' },
+  { measure: 'failureMode', label: 'Failure mode' },
+  { measure: 'fallenMassShare', label: 'Mass fallen', unit: '%' },
+  { measure: 'maxRotation', label: 'Largest rotation', unit: '°' },
+  { measure: 'maxDisplacement', label: 'Largest displacement', unit: 'm' },
+  { measure: 'brokenBonds', index: 'count', label: 'Bonds broken' },
+  { measure: 'fractures', index: 'count', label: 'Blocks split' },
+  { measure: 'debrisReach', label: 'Reach of the debris', unit: 'm' },
+  { measure: 'debrisBulkReach', label: 'Reach of 95\u00a0% of it', unit: 'm' },
+  { measure: 'debrisFootprint', label: 'Ground covered', unit: 'm²' },
+  { measure: 'debrisDepth', label: 'Greatest depth', unit: 'm' },
+  { measure: 'roadBlockedShare', label: 'Road blocked', unit: '%' },
+  { measure: 'roadClearWidth', label: 'Clear lane left', unit: 'm' },
+  { measure: 'voidCount', label: 'Voids' },
+  { measure: 'voidVolume', label: 'Volume of the voids', unit: 'm³' },
+  ...ORDINALS.flatMap((ordinal, index): Row[] => [
+    { measure: 'impactTimes', index, label: `Time of ${ordinal} impact`, unit: 's' },
+    { measure: 'peakRotations', index, label: `Peak after ${ordinal} impact`, unit: '°' },
+  ]),
+];
+
+export const rowOf = (measure: keyof Measures): Row => ROWS.find((row) => row.measure === measure)!;
