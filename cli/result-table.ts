@@ -4,6 +4,8 @@ import { debrisNotes, filledRows } from '../report/measure-rows.js';
 import { withUnit } from '../report/numbers.js';
 import { breakListings, mechanismListings } from '../report/run-listings.js';
 import { measureNotes } from '../report/run-notes.js';
+import type { Convergence } from '../studies/converge.js';
+import { comparedValue, labelOf, valueText } from '../studies/differences.js';
 import type { StudyResult } from '../studies/request.js';
 import type { Reference } from '../validation/comparison.js';
 import type { CurveError } from '../validation/curve-errors.js';
@@ -62,6 +64,20 @@ function listingLines(run: Labelled, prefix: string): string[] {
     ...breakListings(run, MOST_ROWS),
     ...debrisListings(run.result.measures),
   ].flatMap(({ title, columns, rows, notes = [] }) => ['', prefix + title, formatTable(columns, rows), ...notes]);
+}
+
+export function convergenceTable({ settled, runs, changes, tolerance }: Convergence): string {
+  const steps = runs.map(({ step }) => `step ${formatNumber(step)} s`);
+  const rows = changes.map(({ measure, unit, share, matters }) => [
+    labelOf(measure),
+    ...runs.map(({ measures }) => valueText(comparedValue(measures, measure), unit)),
+    share === null ? (matters ? 'changed' : 'none') : `${formatNumber(100 * share, 2)} %`,
+    !matters,
+  ]);
+  const verdict = settled
+    ? `Settled: the last halving moved no measure by more than ${100 * tolerance} %, or the least that a run resolves.`
+    : 'Not settled.';
+  return `${formatTable(['measure', ...steps, 'last change', 'settled'], rows)}\n\n${verdict} The result is that of the finest step.`;
 }
 
 export function warnOfRun({ label, result: { health, measures, preset, unhonoured = [] } }: Labelled): void {

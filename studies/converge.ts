@@ -1,6 +1,6 @@
 import { isInputError } from '../model/errors.js';
 import type { Measures } from '../model/result.js';
-import { differences, labelOf, valueText, type Difference } from './differences.js';
+import { comparedValue, differences, labelOf, valueText, type Difference } from './differences.js';
 import { planRequest, type RunRequest, type StudyResult } from './request.js';
 
 export interface Convergence {
@@ -59,7 +59,7 @@ const SLOWEST_FALL = 0.75;
 /** Where the last three runs do not close in on one value, a finer step is no remedy. */
 function scatterAdvice(results: readonly StudyResult[], changes: readonly Difference[]): string | undefined {
   const ranges = changes.flatMap(({ measure, unit, matters }) => {
-    const values = results.map(({ measures }) => [measures[measure]].flat()[0]);
+    const values = results.map(({ measures }) => comparedValue(measures, measure));
     if (!matters || values.length < 3 || !values.every((value) => typeof value === 'number')) return [];
     const [first, second, third] = values.slice(-3);
     const fall = (third - second) / (second - first);

@@ -52,7 +52,7 @@ export function differences(a: Result, b: Result, tolerance: number): Difference
     ['peakRotations', '°', LEAST_ROTATION, rocks && loading.kind === 'rest'],
   ];
   return rules.flatMap(([measure, unit, least, applies]): Difference[] => {
-    const [x, y] = [a, b].map(({ measures }) => ([measures[measure]].flat()[0] ?? null) as Value);
+    const [x, y] = [a, b].map(({ measures }) => comparedValue(measures, measure));
     if (!applies || (x === null && y === null)) return [];
     const [name, values] = [Array.isArray(a.measures[measure]) ? `${measure}[0]` : measure, [x, y] as const];
     if (typeof x !== 'number' || typeof y !== 'number')
@@ -61,6 +61,10 @@ export function differences(a: Result, b: Result, tolerance: number): Difference
     const share = change && change / Math.max(Math.abs(x), Math.abs(y));
     return [{ measure, name, values, unit, share, matters: share > tolerance && change > least }];
   });
+}
+
+export function comparedValue(measures: Measures, measure: keyof Measures): Value {
+  return ([measures[measure]].flat()[0] ?? null) as Value;
 }
 
 /** As the table of measures has it. */
