@@ -1,5 +1,6 @@
+import { curvePoints } from '../studies/fragility/curve.js';
 import type { Fragility, FragilityStudy, RecordOutcome } from '../studies/fragility/fragility.js';
-import { chanceOfCollapse, CONFIDENCE } from '../studies/fragility/lognormal.js';
+import { CONFIDENCE } from '../studies/fragility/lognormal.js';
 import { INTENSITY_MEASURES, type IntensityMeasure } from '../studies/fragility/record-set.js';
 import { isSick, statusOf, type RecordStatus } from '../studies/fragility/summary.js';
 import { lineChart } from './chart.js';
@@ -15,7 +16,6 @@ export interface FragilityReport extends Fragility {
 }
 
 const TONES: Record<RecordStatus, Tone> = { collapsed: 'note', survived: 'good', failed: 'bad' };
-const CURVE_POINTS = 150;
 const BOUNDS = `${100 * CONFIDENCE} % bounds`;
 
 /** The text of a fragility study's `report.html`. */
@@ -36,7 +36,7 @@ export function fragilityReport(report: FragilityReport): string {
       warnings.map((warning) => notice('warning', warning)),
       count > 0 &&
         section(
-          'The chance of collapse',
+          'The probability of collapse',
           figures(
             [measure, measure === 'pga' ? 'pgv' : 'pga'].map((by) =>
               figure(fragilityChart(report, by as IntensityMeasure)),
@@ -75,12 +75,13 @@ function fitCards({ fits, study: { measure }, engine }: FragilityReport): Card[]
   ];
 }
 
-export function fragilityChart({ records, fits, engine }: FragilityReport, by: IntensityMeasure): string {
-  const { median, dispersion, rim } = fits[by];
+export function fragilityChart(report: FragilityReport, by: IntensityMeasure): string {
+  const { records, fits, engine } = report;
+  const { median, dispersion } = fits[by];
   const collapses = records.flatMap(({ collapsed }) => collapsed?.[by] ?? []).sort((a, b) => a - b);
   const survivals = records.flatMap(({ collapsed, stood }) => (collapsed ? [] : (stood?.[by] ?? [])));
-  const end = 1.3 * Math.max(0, ...collapses, ...survivals) || INTENSITY_MEASURES[by].to;
-  const x = Array.from({ length: CURVE_POINTS }, (_, i) => (end * (i + 1)) / CURVE_POINTS);
+  const { intensity: x, probability, low, high } = curvePoints(report, by);
+  const end = x.at(-1)!;
   // Kaplan and Meier's estimate: a record counts for as far as it was followed.
   let standing = 1;
   const shares = collapses.map((intensity, i) => {
@@ -88,17 +89,19 @@ export function fragilityChart({ records, fits, engine }: FragilityReport, by: I
     return 1 - standing;
   });
   const shareAt = (intensity: number): number => shares[collapses.findLastIndex((each) => each <= intensity)] ?? 0;
-  const edge = (pick: typeof Math.min): number[] =>
-    x.map((at) => pick(...rim.map((curve) => chanceOfCollapse(curve, at))));
   const [colour, ink] = [engineColour(engine), REFERENCE_COLOURS.theory];
+  const fitted = [
+    median !== null && `Median ${withUnit(formatNumber(median, 3), INTENSITY_MEASURES[by].unit)}`,
+    dispersion !== null && `dispersion ${formatNumber(dispersion, 2)}`,
+    `${records.length} ${records.length === 1 ? 'record' : 'records'}`,
+  ];
   return lineChart({
+    title: fitted.filter(Boolean).join(', '),
     x: { ...INTENSITY_MEASURES[by], domain: [0, end] },
-    y: { label: 'chance of collapse', domain: [0, 1] },
-    bands: rim.length > 0 ? [{ label: BOUNDS, colour, x, low: edge(Math.min), high: edge(Math.max) }] : [],
+    y: { label: 'probability of collapse', domain: [0, 1] },
+    bands: low && high ? [{ label: BOUNDS, colour, x, low, high }] : [],
     series: [
-      ...(median && dispersion
-        ? [{ label: 'lognormal fit', colour, x, y: x.map((at) => chanceOfCollapse({ median, dispersion }, at)) }]
-        : []),
+      ...(probability ? [{ label: 'lognormal fit', colour, x, y: probability }] : []),
       {
         label: 'the records',
         colour: ink,

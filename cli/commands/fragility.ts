@@ -4,15 +4,14 @@ import { check } from '../../formats/check.js';
 import { jsonText } from '../../formats/json-text.js';
 import { readingOptionsSchema } from '../../formats/records/options.js';
 import { writeFileSet } from '../../formats/write-file.js';
-import { InputError } from '../../model/errors.js';
 import { fragilityChart, fragilityReport } from '../../report/fragility-report.js';
-import { loadEngine } from '../../studies/engines.js';
+import { chooseLadder, STEP } from '../../studies/fragility/choose-ladder.js';
+import { describeRecordFiles, fragilityDocument } from '../../studies/fragility/document.js';
 import { prepareFragility, runFragility, type Fragility } from '../../studies/fragility/fragility.js';
-import type { Ladder } from '../../studies/fragility/ladder.js';
 import { loadRecordSets } from '../../studies/fragility/load-records.js';
 import { CONFIDENCE } from '../../studies/fragility/lognormal.js';
 import { INTENSITY_MEASURES, type IntensityMeasure } from '../../studies/fragility/record-set.js';
-import { fragilityDocument, fragilityWarnings, isSick, runsCsv, statusOf } from '../../studies/fragility/summary.js';
+import { fragilityWarnings, isSick, runsCsv, statusOf } from '../../studies/fragility/summary.js';
 import { parseAssignments } from '../../studies/paths.js';
 import { readSettings } from '../../studies/prepare.js';
 import { DEFAULT_TASKS } from '../../studies/slurm/options.js';
@@ -36,8 +35,6 @@ interface FragilityFlags
   settings?: string[];
   json?: boolean;
 }
-
-const STEP = { least: 0.005, usual: 0.05, most: 1 };
 
 const limitOption = (end: 'from' | 'to', meaning: string): Option => {
   const defaults = Object.values(INTENSITY_MEASURES).map((measure) => `${measure[end]} ${measure.unit}`);
@@ -68,12 +65,13 @@ export default withBatchOptions(
 
 async function fragility(experiment: string, options: FragilityFlags): Promise<void> {
   const { engine, preset, measure, dt, units, quantity } = options;
-  const ladder = ladderOf(options);
+  const ladder = chooseLadder(measure, options, '--');
   const source = await openExperiment(experiment);
   const settings = await readSettings(options.settings, engine ? [engine] : undefined);
   const reading = check(readingOptionsSchema, { dt, units, quantity }, ([flag]) => `--${flag}`);
   const ofRecords: string[] = [];
   const sets = await loadRecordSets(options.records, reading, (warning) => ofRecords.push(warning));
+  const recordFiles = await describeRecordFiles(options.records, reading);
   const choices = { engine, preset, settings, set: parseAssignments(options.set) };
   const { study, warnings: ofExperiment } = await prepareFragility(source, choices, { sets, measure, ladder });
   [...ofRecords, ...ofExperiment].forEach(warn);
@@ -89,15 +87,15 @@ async function fragility(experiment: string, options: FragilityFlags): Promise<v
 
   const ofRuns = fragilityWarnings(study, found);
   const warnings = [...ofRuns, ...ofExperiment, ...ofRecords];
-  const { name, version } = await loadEngine(study.request.engine);
-  const document = {
-    kind: 'fragility',
-    format: 1,
-    engine: { name, version },
-    ...fragilityDocument(study, found),
+  const document = await fragilityDocument(study, found, { recordFiles, warnings });
+  const report = {
+    ...found,
+    title: source.name,
+    engine: document.engine.name,
+    study,
     warnings,
+    command: commandLine(),
   };
-  const report = { ...found, title: source.name, engine: name, study, warnings, command: commandLine() };
   await writeFileSet(out, {
     'fragility.json': () => jsonText(document),
     'runs.csv': () => runsCsv(found),
@@ -109,21 +107,6 @@ async function fragility(experiment: string, options: FragilityFlags): Promise<v
   else print(`${summary(found, measure)}\nReport: ${join(out, 'report.html')}`);
   ofRuns.forEach(warn);
   if (found.records.some((record) => statusOf(record) === 'failed')) process.exitCode = EXIT.failed;
-}
-
-function ladderOf({ measure, step, ...given }: FragilityFlags): Ladder {
-  const usual = INTENSITY_MEASURES[measure];
-  const { to = usual.to } = given;
-  const { from = Math.min(usual.from, to / 2) } = given;
-  if (from >= to)
-    throw new InputError(
-      `--from: ${from} is not below the last intensity, ${to} ${usual.unit}. Lower it, or raise --to.`,
-    );
-  if (step < STEP.least || step > STEP.most)
-    throw new InputError(
-      `--step: ${step} is out of range. Give a share from ${STEP.least} to ${STEP.most}, such as 0.1 for 10 %.`,
-    );
-  return { from, to, step };
 }
 
 function summary({ records, fits }: Fragility, measure: IntensityMeasure): string {

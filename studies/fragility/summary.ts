@@ -1,7 +1,6 @@
 import { csvTable } from '../../formats/csv-table.js';
 import { listSome } from '../../model/errors.js';
 import type { Fragility, FragilityStudy, RecordOutcome } from './fragility.js';
-import { CONFIDENCE } from './lognormal.js';
 import { INTENSITY_MEASURES } from './record-set.js';
 
 /** With fewer collapses, the bounds on the median are some ±40 % for the usual spread of records. */
@@ -44,31 +43,6 @@ export function fragilityWarnings({ measure, ladder }: FragilityStudy, { records
   if (count > 0 && count < FEW_COLLAPSES)
     warnings.push(`The curve rests on ${count === 1 ? 'one collapse' : `only ${count} collapses`}. Give more records.`);
   return warnings;
-}
-
-/** What `fragility.json` holds, but for the engine and the warnings. */
-export function fragilityDocument({ measure, ladder }: FragilityStudy, { records, fits }: Fragility): object {
-  const [{ rim: _a, ...pga }, { rim: _v, ...pgv }] = [fits.pga, fits.pgv];
-  return {
-    measure,
-    unit: INTENSITY_MEASURES[measure].unit,
-    ...{ pga, pgv }[measure],
-    confidence: CONFIDENCE,
-    fits: { pga, pgv },
-    ladder,
-    records: records.map((record) => ({
-      name: record.set.name,
-      status: statusOf(record),
-      sick: isSick(record),
-      collapsePga: record.collapsed?.pga ?? null,
-      collapsePgv: record.collapsed?.pgv ?? null,
-      collapseScale: record.collapsed?.scale ?? null,
-      survivedPga: record.stood?.pga ?? null,
-      survivedPgv: record.stood?.pgv ?? null,
-      ...record.set.peaks,
-      runs: record.runs.length,
-    })),
-  };
 }
 
 export function runsCsv({ records }: Fragility): string {
