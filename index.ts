@@ -3,6 +3,8 @@
 // Experiments and studies: docs/api.md.
 export { calibrate, type CalibrateOptions, type Calibration } from './library/calibrate.js';
 export { compare, type CompareOptions, type Comparison } from './library/compare.js';
+export { fragility, type Fragility, type FragilityOptions } from './library/fragility.js';
+export { limit, type Limit, type LimitOptions } from './library/limit.js';
 export { readExperiment } from './library/read-experiment.js';
 export { simulate } from './library/simulate.js';
 export { sweep, type Sweep, type SweepOptions } from './library/sweep.js';

@@ -58,6 +58,14 @@ const OPTIONS = {
   budget: z.int().min(1).max(MOST_TRIALS),
   seed: z.int(),
   errorLimit: z.number().positive().lt(1),
+  records: z.array(text),
+  measure: z.enum(['pga', 'pgv']),
+  from: z.number().positive(),
+  to: z.number().positive(),
+  step: z.number().positive(),
+  azimuth: z.number(),
+  tolerance: z.number().positive(),
+  sides: z.int().min(4).max(64),
 };
 
 type OptionName = keyof typeof OPTIONS;

@@ -1,9 +1,12 @@
+import { suggest } from '../model/errors.js';
 import type { Run } from '../model/result.js';
 import type { ExperimentFile } from '../studies/file-schemas.js';
 import { runAlone } from '../studies/lone-run.js';
 import { prepareRun, readSettings } from '../studies/prepare.js';
 import { openExperiment } from '../studies/source.js';
-import type { SimulateOptions } from './options.js';
+import { RUN_OPTIONS, type SimulateOptions } from './options.js';
+
+const KNOWN: readonly string[] = [...RUN_OPTIONS, 'engine', 'preset'];
 
 /**
  * Runs one experiment in this thread, as `dryjoint run` does, and writes no file.
@@ -12,6 +15,11 @@ import type { SimulateOptions } from './options.js';
  */
 export async function simulate(experiment: string | ExperimentFile, options: SimulateOptions = {}): Promise<Run> {
   const { engine, preset, set, onProgress, onWarning, signal } = options;
+  // Unknown options have always been let through here, so they are not refused as the other calls refuse them.
+  for (const name of Object.keys(options).filter((key) => !KNOWN.includes(key)))
+    (onWarning ?? process.emitWarning)(
+      `options.${name}: simulate has no such option, and ignores it. ${suggest(name, KNOWN)}`,
+    );
   const settings = await readSettings(options.settings, engine ? [engine] : undefined);
   const prepared = await prepareRun(await openExperiment(experiment), { engine, preset, set, settings });
   const plan = await prepared.plan();

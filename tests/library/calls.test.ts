@@ -1,5 +1,15 @@
-import { describe, expect, it } from 'vitest';
-import { calibrate, checkEngine, compare, InputError, readExperiment, simulate, sweep } from '../../index.js';
+import { describe, expect, it, vi } from 'vitest';
+import {
+  calibrate,
+  checkEngine,
+  compare,
+  fragility,
+  InputError,
+  limit,
+  readExperiment,
+  simulate,
+  sweep,
+} from '../../index.js';
 import { workspace } from '../cli/command.js';
 
 const materials = { stone: { density: 2000, friction: 0.6 } };
@@ -38,6 +48,41 @@ it('reads an experiment into data that needs no file, and keeps its solver', asy
   expect(experiment.loading.x.samples.values).toEqual([0, 2, 0]);
   const { result } = await simulate(JSON.parse(JSON.stringify(experiment)));
   expect(result.solver).toMatchObject({ step: 0.002, substeps: 3 });
+});
+
+it('warns of an option that simulate does not know, and runs all the same', async () => {
+  const onWarning = vi.fn();
+  await simulate(falling, { presets: 'draft', onWarning });
+  expect(onWarning.mock.calls).toEqual([[expect.stringMatching(/^options.presets: .*Did you mean "preset"/)]]);
+  const emitted = vi.spyOn(process, 'emitWarning').mockImplementationOnce(() => {});
+  await simulate(falling, { sets: {} });
+  expect(emitted).toHaveBeenCalledWith(expect.stringContaining('options.sets'));
+});
+
+it('finds the limit of a pier in the direction asked for', async () => {
+  const pier = { materials, blocks: [{ box: [1, 0.5, 4], at: [0, 0, 2] }], loading: { kind: 'tilt' } };
+  const { collapseAngle } = await limit(pier, { azimuth: 90 });
+  expect(Math.tan((collapseAngle * Math.PI) / 180)).toBeCloseTo(0.5 / 4, 5);
+  await expect(limit(pier, { sides: 2 })).rejects.toThrow(/options.sides/);
+});
+
+it('finds a fragility, with the points of its curve and the records that it rests on', async () => {
+  const held = (seconds) => `time (s),acceleration (m/s2)\n0,1\n${seconds / 2},1\n${seconds},1\n`;
+  const records = [{ x: { record: 'long.csv', trim: [0, 0.1] } }, { x: 'long.csv' }];
+  const { path } = workspace({ 'long.csv': held(0.2), 'list.yaml': { kind: 'records', format: 1, records } });
+  const slab = { materials, blocks: [{ box: [1, 1, 0.3], at: [0, 0, 0.15] }], collapse: { displacement: 0.01 } };
+  const set = { 'loading.tail': 0, 'solver.step': 0.002 };
+  const options = { records: [path('list.yaml')], from: 5, step: 0.3, preset: 'draft', set, jobs: 1 };
+  const found = await fragility(slab, options);
+  // It slides by (a − μg) t² / 2.
+  const expected = [0.1, 0.2].map((time) => 0.6 * 9.81 + 0.02 / time ** 2);
+  found.records.forEach(({ collapsePga }, i) => expect(Math.abs(collapsePga / expected[i] - 1)).toBeLessThan(0.04));
+  expect(found).toMatchObject({ preset: 'draft', recordFiles: [{ file: path('list.yaml'), records }] });
+  const { intensity, probability, low, high } = found.curves.pga;
+  const past = intensity.findIndex((each) => each > found.median);
+  expect([probability[past - 1] < 0.5, probability[past] > 0.5]).toEqual([true, true]);
+  expect(probability.every((each, i) => low[i] <= each && each <= high[i])).toBe(true);
+  await expect(fragility(slab, { ...options, to: 4 })).rejects.toThrow(/^options.from: .* raise options.to/);
 });
 
 it('compares engines beside theory', async () => {

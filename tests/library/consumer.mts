@@ -21,6 +21,8 @@ const { settings, after } = await dryjoint.calibrate({
 });
 await dryjoint.simulate('housner', { settings: settings ? [settings] : [] });
 export const numbers: (number | undefined)[] = [runs[0]?.measures.maxRotation, swept.reused, after.fit];
+const { median } = await dryjoint.fragility(pier, { records: ['kobe.AT2'], measure: 'pgv' });
+export const limits: (number | null)[] = [median, (await dryjoint.limit(pier, { azimuth: 90 })).collapseAngle];
 
 // @ts-expect-error A box has three sizes.
 await dryjoint.simulate({ ...pier, blocks: [{ box: [1, 1] }] });

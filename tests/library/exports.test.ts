@@ -5,7 +5,7 @@ import * as dryjoint from '../../index.js';
 
 // Each of these is a promise. A name may be added, and never taken away.
 const VALUES = [
-  ...['readExperiment', 'simulate', 'compare', 'sweep', 'calibrate', 'InputError'],
+  ...['readExperiment', 'simulate', 'compare', 'sweep', 'calibrate', 'fragility', 'limit', 'InputError'],
   ...['defineEngine', 'checkEngine', 'drivenMass', 'GROUND', 'STATE_LAYOUT'],
 ];
 const TYPES = [
@@ -13,7 +13,7 @@ const TYPES = [
   ...['ReadOptions', 'SimulateOptions', 'CompareOptions', 'SweepOptions', 'CalibrateOptions'],
   ...['Run', 'Result', 'Measures', 'Health', 'History', 'Comparison', 'Sweep', 'Calibration'],
   ...['Engine', 'EngineDefinition', 'Feature', 'World', 'Scene', 'Body', 'Shape', 'SceneScale', 'Contact'],
-  'ConformanceResult',
+  ...['Fragility', 'FragilityOptions', 'Limit', 'LimitOptions', 'ConformanceResult'],
 ];
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
