@@ -81,7 +81,7 @@ export class Pace {
 
   /**
    * Past its limit a structure gains speed, and short of it friction stops it. One that does neither, at a speed that
-   * rounding explains, is moved by the engine and not by its load. Waiting would only let that wear it down.
+   * rounding can explain, shows the engine's errors more than its load. Waiting would only let them wear it down.
    */
   get isCreeping(): boolean {
     if (this.speeds.length < 2 * WINDOWS_OF_CREEP) return false;
