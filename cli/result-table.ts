@@ -3,7 +3,7 @@ import { debrisListings } from '../report/listings.js';
 import { debrisNotes, filledRows } from '../report/measure-rows.js';
 import { withUnit } from '../report/numbers.js';
 import { breakListings, mechanismListings } from '../report/run-listings.js';
-import { measureNotes } from '../report/run-notes.js';
+import { measureNotes, roadNotes } from '../report/run-notes.js';
 import type { Convergence } from '../studies/converge.js';
 import { comparedValue, labelOf, valueText } from '../studies/differences.js';
 import type { StudyResult } from '../studies/request.js';
@@ -54,6 +54,7 @@ export function resultTable(
   return [
     formatTable(sources.length > 0 ? [...header, 'reference'] : header, rows),
     ...(notes.length > 0 ? ['', ...notes] : []),
+    ...runs.flatMap(({ label, result }) => roadNotes(result).map((note) => `${label}: ${note}`)),
     ...runs.flatMap((run) => listingLines(run, runs.length > 1 ? `${run.label}: ` : '')),
   ].join('\n');
 }

@@ -6,7 +6,7 @@ import { errorText, FEW_BLOCKS, filledRows, kindName, referencesFor, valueIn, va
 import { formatNumber } from './numbers.js';
 import { badge, cards, engineColour, engineLabel, html, notice, REFERENCE_COLOURS, table } from './page.js';
 import type { Card, Content, Html, Tone } from './page.js';
-import { measureNotes } from './run-notes.js';
+import { measureNotes, roadNotes } from './run-notes.js';
 
 interface Labelled {
   readonly label: string;
@@ -74,13 +74,15 @@ export function measuresTable(runs: readonly Labelled[], references: readonly Re
     <p><small>${notes.map((note) => html`${note}<br />`)}</small></p>`;
 }
 
-function noticesOf({ label, result: { health, unhonoured, convergence } }: Labelled): Content {
+function noticesOf({ label, result }: Labelled): Content {
+  const { health, unhonoured, convergence } = result;
   const say = (tone: Tone, text: string): Html => notice(tone, html`<strong>${label}:</strong> ${text}`);
   const isSilent = health.diverged && health.warnings.length === 0;
   const steps = convergence?.runs.map(({ step }) => formatNumber(step)).join(', ');
   return [
     isSilent && say('bad', 'The run diverged and stopped early.'),
     health.warnings.map((warning) => say(health.diverged ? 'bad' : 'warning', warning)),
+    roadNotes(result).map((note) => say('note', note)),
     !!unhonoured?.length && say('note', `Of the preset’s settings, it cannot honour: ${unhonoured.join('; ')}`),
     convergence &&
       (convergence.settled

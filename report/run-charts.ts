@@ -154,7 +154,7 @@ function pick(values: readonly number[], indices: readonly number[], factor = 1)
 
 /**
  * A turn of 181° is one of 179° the other way, so the rotation of a block on its back flips from side to side. This
- * follows it past 180° instead.
+ * follows it on to 315° instead, where no block comes to rest.
  */
 function chartedColumn(history: History, name: string): number[] | undefined {
   const values = columnOf(history, name);
@@ -164,7 +164,7 @@ function chartedColumn(history: History, name: string): number[] | undefined {
   return values.map((value, i) => {
     const turn = byAxis((axis) => parts[axis][i]);
     const angle = length(turn);
-    const factor = angle > 90 && length(last) > 90 && dot(turn, last) < 0 ? 1 - 360 / angle : 1;
+    const factor = angle > 45 && length(last) > 90 && dot(turn, last) < 0 ? 1 - 360 / angle : 1;
     last = scale(turn, factor);
     return factor * value;
   });

@@ -1,4 +1,4 @@
-import type { DebrisMap, Road } from '../model/debris.js';
+import type { DebrisMap } from '../model/debris.js';
 import { listSome } from '../model/errors.js';
 import type { Result } from '../model/result.js';
 import { stageOf } from '../simulation/stage.js';
@@ -23,15 +23,28 @@ export function measureNotes(runs: readonly Labelled[]): string[] {
       hasFallen &&
       freeBlocks > 1 &&
       'Measuring stops at the first fall that counts as a collapse. More may fall than "Mass fallen" says.',
-    ...runs.flatMap(({ label, result: { measures } }) => {
-      const { fallen, debrisMap, roadBlockedShare } = measures;
-      const road = loading.kind === 'shake' && roadBlockedShare === 0 ? experiment.debris?.road : undefined;
+    ...runs.flatMap(({ label, result }) => {
+      const { fallen, debrisMap } = result.measures;
       return [
         fallen.length > 0 && `${stops ? 'First to fall' : 'Fallen'} on ${label}: ${listSome(fallen)}.`,
-        ...(debrisMap ? spreadNotes(label, debrisMap, road) : []),
+        debrisMap && spreadNote(label, debrisMap),
       ];
     }),
   ].filter((note) => typeof note === 'string');
+}
+
+/** A road may owe it to the sign of the shaking that it is clear. */
+export function roadNotes({ experiment: { loading, debris }, measures }: Result): string[] {
+  const { debrisMap, roadBlockedShare } = measures;
+  if (loading.kind !== 'shake' || !debris?.road || !debrisMap || roadBlockedShare !== 0) return [];
+  const { from, to } = debris.road;
+  const [dx, dy] = [to[1] - from[1], from[0] - to[0]];
+  const side = beyond([from], debrisMap, [dx, dy]) > 0 ? 1 : -1;
+  const [toward, away] = [side, -side].map((way) => beyond(coveredIn(debrisMap), debrisMap, [way * dx, way * dy]));
+  if (!(away > Math.max(0, toward))) return [];
+  return [
+    'The debris fell away from the road. The ground might as well move the other way, so run it reversed too: give a record a negative scale in place of any pga, or a sine a negative amplitude.',
+  ];
 }
 
 type PlanPoint = readonly [number, number];
@@ -43,30 +56,23 @@ const SIDES: [name: string, direction: PlanPoint][] = [
   ['−y', [0, -1]],
 ];
 
-/** Which way the debris went, and whether a `clearRoad` owes that to the sign of the shaking. */
-function spreadNotes(label: string, { origin, cell, depths, outline }: DebrisMap, clearRoad?: Road): string[] {
-  const covered = depths.flatMap((row, j) =>
+const coveredIn = ({ origin, cell, depths }: DebrisMap): PlanPoint[] =>
+  depths.flatMap((row, j) =>
     row.flatMap((depth, i): PlanPoint[] =>
       depth > 0 ? [[origin[0] + (i + 0.5) * cell, origin[1] + (j + 0.5) * cell]] : [],
     ),
   );
-  const beyond = (points: readonly PlanPoint[], [dx, dy]: PlanPoint): number => {
-    const farthest = (all: readonly PlanPoint[]): number => Math.max(...all.map(([x, y]) => x * dx + y * dy));
-    return farthest(points) - farthest(outline);
-  };
-  const sides = SIDES.map(([name, direction]) => ({ name, reach: beyond(covered, direction) }))
-    .filter(({ reach }) => reach > cell)
+
+/** How far some points pass the structure in a direction. */
+function beyond(points: readonly PlanPoint[], { outline }: DebrisMap, [dx, dy]: PlanPoint): number {
+  const farthest = (all: readonly PlanPoint[]): number => Math.max(...all.map(([x, y]) => x * dx + y * dy));
+  return farthest(points) - farthest(outline);
+}
+
+function spreadNote(label: string, map: DebrisMap): string | false {
+  const sides = SIDES.map(([name, direction]) => ({ name, reach: beyond(coveredIn(map), map, direction) }))
+    .filter(({ reach }) => reach > map.cell)
     .sort((a, b) => b.reach - a.reach)
     .map(({ name, reach }) => `${formatNumber(reach, 2)} m toward ${name}`);
-  if (sides.length === 0) return [];
-  const spread = `The debris on ${label} passes the structure by about ${sides.join(', ')}.`;
-  if (!clearRoad) return [spread];
-
-  const { from, to } = clearRoad;
-  const across: PlanPoint = [to[1] - from[1], from[0] - to[0]];
-  const sign = beyond([from], across) > 0 ? 1 : -1;
-  const [toward, away] = [sign, -sign].map((way) => beyond(covered, [way * across[0], way * across[1]]));
-  const advice =
-    'It fell away from the road. The ground might as well have moved the other way: run it reversed too, with a negative scale or amplitude.';
-  return away > Math.max(0, toward) ? [spread, advice] : [spread];
+  return sides.length > 0 && `The debris on ${label} passes the structure by about ${sides.join(', ')}.`;
 }
