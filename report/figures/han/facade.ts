@@ -45,7 +45,7 @@ export const facadeDebris = defineFigure({
     return {
       picture: grid([...sequences, ...(maps.length ? [grid(maps, 2)] : [])], 1),
       table: { header: ['engine', 'x (m)', 'y (m)', 'depth (m)', 'healthy'], rows: runs.flatMap(cellsOf) },
-      description: `A facade of bonded blocks, pushed at its ground floor by four bars. The thesis gives no sizes, so all are assumed. To save time, the bars speed up to ${amount(1000 * velocity, 'mm/s')} over ${amount(rise, 's')}, where the thesis has 1 mm/s after 1 s. The debris of 3DEC is not published as numbers, and is left out.`,
+      description: `A facade of bonded blocks, pushed at its ground floor by four bars. The thesis gives no sizes, so all are assumed. To save time, the bars speed up to ${amount(1000 * velocity, 'mm/s')} over ${amount(rise, 's')}, where the thesis has 1 mm/s after 1 s. Rigid blocks that never crush roll on like dice, so the reach is overstated. The debris of 3DEC is not published as numbers, and is left out.`,
       findings: [
         {
           claim: 'The push brings the facade down.',
