@@ -19,9 +19,9 @@ export const facade = defineScenario({
   parameters: z.strictObject({
     storeys: z.int().min(1).max(10).default(5),
     thickness: metres.default(0.6),
-    velocity: z.number().positive().default(0.007).meta({ unit: 'm/s', description: "the bars' final speed, along x" }),
-    rise: secondsOrZero.default(35).describe('the time in which they reach it'),
-    duration: seconds.default(35),
+    velocity: z.number().positive().default(0.01).meta({ unit: 'm/s', description: "the bars' final speed, along x" }),
+    rise: secondsOrZero.default(30).describe('the time in which they reach it'),
+    duration: seconds.default(30),
   }),
   build({ storeys, thickness, velocity, rise, duration }) {
     const yOf = (halfBlocks: number): number => (halfBlocks - WIDTH / 2) * HALF_BLOCK;

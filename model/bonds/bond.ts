@@ -24,7 +24,7 @@ export interface Section {
 }
 
 export type Capacity = { readonly friction: number } & (
-  { readonly limits: Limits } | { readonly strength: Strength; readonly section: Section }
+  { readonly limits: Limits } | { readonly strength: Strength; readonly section: Section; readonly dryFriction: number }
 );
 
 export interface Bond {

@@ -122,6 +122,7 @@ function bondOn({ bodies, friction }: Unbonded, joint: Joint, mortar: Mortar, ri
   const inShear = mortar.damping ?? (isRigidIn('shear') ? rigidity.damping : 0);
   const { area, aboutY, aboutZ } = section;
   const { strength } = mortar;
+  const dryFriction = friction[joint.materials[0]][joint.materials[1]];
   return {
     bodies: joint.bodies,
     frame,
@@ -130,11 +131,7 @@ function bondOn({ bodies, friction }: Unbonded, joint: Joint, mortar: Mortar, ri
     damping: [inNormal, inShear, inShear, inShear, inNormal, inNormal],
     isRigid: isRigidIn('normal') && isRigidIn('shear'),
     isOnFace: true,
-    capacity: strength && {
-      strength,
-      section,
-      friction: mortar.friction ?? friction[joint.materials[0]][joint.materials[1]],
-    },
+    capacity: strength && { strength, section, friction: mortar.friction ?? dryFriction, dryFriction },
     contact: false,
   };
 }

@@ -49,7 +49,7 @@ export function withBonds(
   const holder = new Holder(world, scene, setup.settings, setup.scale);
   const ledger = new Ledger(scene, holder, state);
   const motors = scene.bonds.flatMap(({ motor }, bond) => (motor ? { bond, ...motor } : []));
-  let intact = ledger.intact();
+  let held = ledger.held();
   let steps = -settleSteps(setup);
   let motorWork = 0;
   let tied = [...ties.keys()];
@@ -57,20 +57,20 @@ export function withBonds(
   function release(bonds: readonly number[]): void {
     if (bonds.length === 0) return;
     for (const bond of bonds) {
-      ledger.retire(bond);
+      ledger.release(bond);
       if (!scene.bonds[bond].contact) world.untie!(bond);
     }
     holder.release(new Set(bonds));
-    intact = ledger.intact();
+    held = ledger.held();
     if (tied.length === 0) return;
-    const isClose = closelyBonded(scene, intact);
+    const isClose = closelyBonded(scene, held);
     const loose = new Set(tied.filter((tie) => !isClose(ties[tie].bodies)));
     for (const tie of loose) world.untie!(scene.bonds.length + tie);
     tied = tied.filter((tie) => !loose.has(tie));
   }
 
   function motorSpeeds(time: number): Map<number, number> {
-    const running = time > 0 ? motors.filter(({ bond }) => !ledger.memory.gone.has(bond)) : [];
+    const running = time > 0 ? motors.filter(({ bond }) => !ledger.memory.released[bond]) : [];
     return new Map(running.map(({ bond, speed, rise }) => [bond, speed * Math.min(1, time / rise)]));
   }
 
@@ -84,7 +84,7 @@ export function withBonds(
       world.readState(state);
       holder.afterStep(state);
       for (const [bond, speed] of speeds) motorWork += speed * holder.linkage.impulses[SIX * bond + 3];
-      release(ledger.overloaded(intact, time));
+      release(ledger.judge(held, time));
     },
     setGravity: (gravity) => world.setGravity((holder.gravity = gravity)),
     setForce: (body, force, torque) => holder.setForce(body, force, torque),
@@ -107,8 +107,8 @@ export function withBonds(
     restore(snapshot) {
       const memory = restoreWith<Memory>(world, snapshot);
       ({ steps, motorWork, tied, energy: ledger.energy, ledger: ledger.memory } = memory);
-      intact = ledger.intact();
-      holder.restore(memory.holder, intact);
+      held = ledger.held();
+      holder.restore(memory.holder, held);
       world.readState(state);
     },
     bonds: {
@@ -116,13 +116,13 @@ export function withBonds(
       motorWork: () => motorWork,
       brokenCount: () => ledger.memory.breaks.length,
       resultantsOf: (bond) => ledger.resultantsOf(bond),
-      lift: () => ledger.lift(intact),
-      slip: () => ledger.slip(intact),
+      lift: () => ledger.lift(held),
+      slip: () => ledger.slip(held),
       measures: () => ({
         brokenBonds: ledger.memory.breaks,
         bondForces: scene.bonds.map((_, bond) => ledger.forcesOf(bond)),
       }),
-      releaseAllOf: (body) => release(intact.filter((bond) => scene.bonds[bond].bodies.includes(body))),
+      releaseAllOf: (body) => release(held.filter((bond) => scene.bonds[bond].bodies.includes(body))),
     },
   };
 }

@@ -20,6 +20,9 @@ const across = (vector: Float64Array, at: number, along: number): number =>
 
 const [TENSION, COMPRESSION, SHEAR, BENDING, TORSION] = BREAK_MODES.keys();
 
+/** A cracked face is left to the engine at this share of the load that would open or slide it. */
+const SHUT_SHARE = 0.9;
+
 /** Finds how much of its strength a bond uses. It breaks at 1. */
 export class Gauge {
   private readonly uses = new Float64Array(BREAK_MODES.length);
@@ -49,6 +52,26 @@ export class Gauge {
       this.combine(SHEAR, shear / section.area / grip, TORSION, twistStress / grip);
     }
     return Math.max(uses[TENSION], uses[COMPRESSION], uses[SHEAR], uses[BENDING], uses[TORSION]);
+  }
+
+  /** Whether a dry joint would carry the load without opening or sliding. */
+  staysShut(bond: Bond, loads: Float64Array, at: number): boolean {
+    const { capacity } = bond;
+    if (!capacity || !('section' in capacity)) return false;
+    const { corners, area, radius, aboutY, aboutZ } = capacity.section;
+    const { normal, shear, torsion } = resolveLoad(bond, loads, at, this.load);
+    const grip = -SHUT_SHARE * normal;
+    if (!(shear + (torsion * radius * area) / (aboutY + aboutZ) < capacity.dryFriction * grip)) return false;
+    // The centre of pressure must be on the same side of each edge as the face's own centre.
+    const y = -loads[at + 5] / grip;
+    const z = loads[at + 4] / grip;
+    for (let i = 0; i < corners.length; i += 2) {
+      const next = (i + 2) % corners.length;
+      const across = corners[next + 1] - corners[i + 1];
+      const along = corners[i] - corners[next];
+      if ((across * y + along * z) / (across * corners[i] + along * corners[i + 1]) > 1) return false;
+    }
+    return true;
   }
 
   private readEdges(section: Section, strength: Strength, aboutY: number, aboutZ: number): void {

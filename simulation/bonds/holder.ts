@@ -109,10 +109,10 @@ export class Holder {
     return this.memory;
   }
 
-  restore(memory: HolderMemory, intact: readonly number[]): void {
+  restore(memory: HolderMemory, bonds: readonly number[]): void {
     this.memory.forEach((own, i) => own.set(memory[i]));
     this.grouped = new Set(this.linkage.ends.filter((id) => id !== HELD));
-    this.regroup(this.groups, intact);
+    this.regroup(this.groups, bonds);
   }
 
   private get memory(): HolderMemory {

@@ -10,8 +10,10 @@ import { SIX } from './six.js';
 /** Plain data, so that it can travel with a snapshot. */
 export interface LedgerMemory {
   readonly breaks: BondBreak[];
-  /** The bonds that are gone, with the forces that they last had. */
-  readonly gone: Map<number, BondForces>;
+  /** With the forces that they broke at. */
+  readonly broken: Map<number, BondForces>;
+  /** 1 for each bond that is no longer held. */
+  readonly released: Uint8Array;
   readonly peakUses: Float64Array;
 }
 
@@ -27,39 +29,52 @@ export class Ledger {
     private readonly holder: Holder,
     private readonly state: Float64Array,
   ) {
-    this.memory = { breaks: [], gone: new Map(), peakUses: new Float64Array(scene.bonds.length) };
+    const count = scene.bonds.length;
+    this.memory = { breaks: [], broken: new Map(), released: new Uint8Array(count), peakUses: new Float64Array(count) };
   }
 
-  /** The bonds that hold, in ascending order. */
-  intact(): number[] {
-    return [...this.scene.bonds.keys()].filter((bond) => !this.memory.gone.has(bond));
+  /** The bonds that are still held, in ascending order. */
+  held(): number[] {
+    return [...this.scene.bonds.keys()].filter((bond) => !this.memory.released[bond]);
   }
 
-  /** Notes and returns those of some bonds that have passed a limit. */
-  overloaded(bonds: readonly number[], time: number): number[] {
+  /**
+   * Notes those of some bonds that have passed a limit, and returns those to let go. A face that has cracked is held for
+   * as long as it is pressed shut: an engine's contact is softer, and each one that took over would shake the rest.
+   */
+  judge(bonds: readonly number[], time: number): number[] {
     const { loads } = this.holder;
-    const { peakUses, breaks } = this.memory;
     const failed: number[] = [];
     let twiceEnergy = 0;
     for (const i of bonds) {
       const bond = this.scene.bonds[i];
-      const use = bond.capacity ? this.gauge.read(bond, bond.capacity, loads, SIX * i) : 0;
-      if (use > peakUses[i]) peakUses[i] = use;
-      if (use > 1) {
-        const { name, between, at } = this.forcesOf(i);
-        breaks.push({ ...(name !== undefined && { name }), between, time, mode: this.gauge.mode, at });
-        failed.push(i);
-        continue;
-      }
-      for (let k = 0; k < SIX; k++) twiceEnergy += loads[SIX * i + k] ** 2 / (bond.stiffness[k] || 1);
+      const isBroken = this.memory.broken.has(i) || this.breaks(i, time);
+      if (isBroken && !this.gauge.staysShut(bond, loads, SIX * i)) failed.push(i);
+      else for (let k = 0; k < SIX; k++) twiceEnergy += loads[SIX * i + k] ** 2 / (bond.stiffness[k] || 1);
     }
     this.energy = twiceEnergy / 2;
     return failed;
   }
 
   /** Call before the holder lets a bond go. */
-  retire(bond: number): void {
-    this.memory.gone.set(bond, { ...this.forcesOf(bond), broken: true });
+  release(bond: number): void {
+    this.noteBroken(bond);
+    this.memory.released[bond] = 1;
+  }
+
+  private breaks(i: number, time: number): boolean {
+    const bond = this.scene.bonds[i];
+    const use = bond.capacity ? this.gauge.read(bond, bond.capacity, this.holder.loads, SIX * i) : 0;
+    if (use > this.memory.peakUses[i]) this.memory.peakUses[i] = use;
+    if (!(use > 1)) return false;
+    this.noteBroken(i);
+    const { name, between, at } = this.forcesOf(i);
+    this.memory.breaks.push({ ...(name !== undefined && { name }), between, time, mode: this.gauge.mode, at });
+    return true;
+  }
+
+  private noteBroken(bond: number): void {
+    this.memory.broken.set(bond, { ...this.forcesOf(bond), broken: true });
   }
 
   resultantsOf(bond: number): Resultants {
@@ -72,7 +87,7 @@ export class Ledger {
     const { name, bodies } = scene.bonds[bond];
     const { rotation } = holder.linkage.frameOf(bond, 0, state);
     return (
-      this.memory.gone.get(bond) ?? {
+      this.memory.broken.get(bond) ?? {
         ...(name !== undefined && { name }),
         between: [nameOf(scene.bodies, bodies[0]), nameOf(scene.bodies, bodies[1])],
         at: holder.linkage.frameOf(bond, 1, state).position,
@@ -90,7 +105,9 @@ export class Ledger {
     const isFree = (id: BodyId): number => Number(id !== GROUND && this.scene.bodies[id].motion === 'free');
     return bonds.reduce((sum, bond) => {
       const [a, b] = this.scene.bonds[bond].bodies.map(isFree);
-      return a === b ? sum : sum + (b - a) * this.forcesOf(bond).force[2];
+      if (a === b) return sum;
+      const { rotation } = this.holder.linkage.frameOf(bond, 0, this.state);
+      return sum + (b - a) * rotate(rotation, this.loadOf(bond, 0))[2];
     }, 0);
   }
 
