@@ -9,7 +9,7 @@ export interface Difference {
   readonly measure: keyof Measures;
   /** The measure, or the item of it that is compared: `impactTimes[0]`. */
   readonly name: string;
-  /** Of a list, the first item. Null where a run has none. */
+  /** Of a list, the first item, or how many bonds broke. Null where a run has none. */
   readonly values: readonly [Value, Value];
   /** A number without one is a share. */
   readonly unit: string;
@@ -23,8 +23,8 @@ export interface Difference {
 const LEAST_ROTATION = 0.05;
 /** A structure beds in by less than this share of its height. */
 const LEAST_DISPLACEMENT = 0.001;
-/** A collapse is chaotic, so only a wide gap counts: this share of the height, the mass or the road. */
-const LEAST_OF_DEBRIS = 0.1;
+/** A collapse is chaotic, so only a wide gap counts: this share of the height, the mass, the road or the bonds. */
+const LEAST_OF_WRECK = 0.1;
 
 /**
  * Compares the measures that two sound runs should share. How far blocks tumble after a collapse is left out, unless
@@ -45,16 +45,18 @@ export function differences(a: Result, b: Result, tolerance: number): Difference
     ['collapseDisplacement', 'm', leastDisplacement, true],
     ['maxRotation', '°', LEAST_ROTATION, !hasFallen],
     ['maxDisplacement', 'm', leastDisplacement, !hasFallen],
-    ['fallenMassShare', '', LEAST_OF_DEBRIS, hasFallen && a.measures.debrisMap !== undefined],
-    ['debrisBulkReach', 'm', LEAST_OF_DEBRIS * (max[2] - min[2]), hasFallen],
-    ['roadBlockedShare', '', LEAST_OF_DEBRIS, hasFallen],
+    ['fallenMassShare', '', LEAST_OF_WRECK, hasFallen && a.measures.debrisMap !== undefined],
+    ['debrisBulkReach', 'm', LEAST_OF_WRECK * (max[2] - min[2]), hasFallen],
+    ['roadBlockedShare', '', LEAST_OF_WRECK, hasFallen],
+    ['brokenBonds', 'bonds', LEAST_OF_WRECK * (a.measures.bondForces?.length ?? 0), true],
     ['impactTimes', 's', Math.max(a.solver.step, b.solver.step), rocks && loading.kind === 'rest'],
     ['peakRotations', '°', LEAST_ROTATION, rocks && loading.kind === 'rest'],
   ];
   return rules.flatMap(([measure, unit, least, applies]): Difference[] => {
     const [x, y] = [a, b].map(({ measures }) => comparedValue(measures, measure));
     if (!applies || (x === null && y === null)) return [];
-    const [name, values] = [Array.isArray(a.measures[measure]) ? `${measure}[0]` : measure, [x, y] as const];
+    const isItem = Array.isArray(a.measures[measure]) && measure !== 'brokenBonds';
+    const [name, values] = [isItem ? `${measure}[0]` : measure, [x, y] as const];
     if (typeof x !== 'number' || typeof y !== 'number')
       return [{ measure, name, values, unit, share: null, matters: x !== y }];
     const change = Math.abs(x - y);
@@ -64,6 +66,7 @@ export function differences(a: Result, b: Result, tolerance: number): Difference
 }
 
 export function comparedValue(measures: Measures, measure: keyof Measures): Value {
+  if (measure === 'brokenBonds') return measures.brokenBonds?.length ?? null;
   return ([measures[measure]].flat()[0] ?? null) as Value;
 }
 
@@ -74,6 +77,7 @@ export const labelOf = (measure: keyof Measures): string => rowOf(measure).label
 export function valueText(value: Value, unit: string): string {
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   if (typeof value !== 'number') return value ?? 'none';
+  if (unit === 'bonds') return String(value);
   const [factor, shown] = unit === '' ? [100, '%'] : unit === 'm' && Math.abs(value) < 1 ? [1000, 'mm'] : [1, unit];
   return `${Number((factor * value).toPrecision(4))}${shown === '°' ? '' : ' '}${shown}`;
 }

@@ -24,3 +24,10 @@ it('counts a wide gap between two heaps of debris, and not a narrow one', () => 
   expect(gaps(heap(2, 0), heap(3, 0.4))).toEqual(['debrisBulkReach', 'roadBlockedShare']);
   expect(gaps(heap(2, 0), heap(2.15, 0.05))).toEqual([]);
 });
+
+it('counts a bond that breaks in one run alone', () => {
+  const [whole, broken] = [[], [{}]].map((brokenBonds) => resultOf({ brokenBonds, bondForces: [{}] }));
+  expect(differences(whole, broken, 0.05).filter(({ matters }) => matters)).toMatchObject([
+    { name: 'brokenBonds', values: [0, 1] },
+  ]);
+});
