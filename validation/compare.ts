@@ -1,7 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { InputError } from '../model/errors.js';
 import { missingFeatures } from '../simulation/plan.js';
-import { differences, valueText } from '../studies/differences.js';
+import { differences, labelOf, valueText } from '../studies/differences.js';
 import { ENGINE_NAMES, loadEngine } from '../studies/engines.js';
 import { finishRun, KEEP_ALL, type FinishedRun } from '../studies/lone-run.js';
 import type { Keep } from '../studies/perform.js';
@@ -150,9 +150,9 @@ function findDisagreements(runs: readonly ComparedRun[]): Disagreement[] {
   return rivalsAmong(runs).flatMap(({ a, b }) =>
     differences(a.result, b.result, AGREEMENT)
       .filter(({ matters }) => matters)
-      .map(({ measure, name, values: [x, y], unit }) => ({
+      .map(({ measure, values: [x, y], unit }) => ({
         measure,
-        message: `${name}: ${valueText(x, unit)} on ${a.label}, but ${valueText(y, unit)} on ${b.label}.`,
+        message: `${labelOf(measure)}: ${valueText(x, unit)} on ${a.label}, but ${valueText(y, unit)} on ${b.label}.`,
       })),
   );
 }

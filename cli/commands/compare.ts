@@ -21,7 +21,15 @@ import * as flags from '../options.js';
 import { commandLine, print, printJson, warn } from '../output.js';
 import { startProgress } from '../progress.js';
 import { resultTable, warnOfRun } from '../result-table.js';
-import { exportOption, exportsTo, fpsOption, printPaths, writeRunFiles, type ExportFlags } from '../run-files.js';
+import {
+  atOption,
+  exportOption,
+  exportsTo,
+  fpsOption,
+  printPaths,
+  writeRunFiles,
+  type ExportFlags,
+} from '../run-files.js';
 
 interface CompareFlags extends ExportFlags {
   engine?: string[];
@@ -44,6 +52,7 @@ export default new Command('compare')
   .addOption(flags.outOption())
   .addOption(exportOption())
   .addOption(fpsOption())
+  .addOption(atOption())
   .addOption(flags.jobsOption())
   .addOption(flags.timeoutOption())
   .addOption(flags.jsonOption())

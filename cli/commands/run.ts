@@ -1,8 +1,7 @@
 import { Command, Option } from 'commander';
 import { prepareFolder } from '../../formats/write-file.js';
 import { runReport } from '../../report/run-report.js';
-import { converge, type Convergence } from '../../studies/converge.js';
-import { valueText } from '../../studies/differences.js';
+import { converge } from '../../studies/converge.js';
 import { runAlone, type FinishedRun } from '../../studies/lone-run.js';
 import { parseAssignments } from '../../studies/paths.js';
 import { prepareRun, readSettings } from '../../studies/prepare.js';
@@ -11,9 +10,16 @@ import { EXIT, interruptSignal } from '../exit.js';
 import * as flags from '../options.js';
 import { commandLine, print, printJson, warn } from '../output.js';
 import { startProgress } from '../progress.js';
-import { resultTable, warnOfRun } from '../result-table.js';
-import { exportOption, exportsTo, fpsOption, printPaths, writeRunFiles, type ExportFlags } from '../run-files.js';
-import { formatNumber, formatTable } from '../table.js';
+import { convergenceTable, resultTable, warnOfRun } from '../result-table.js';
+import {
+  atOption,
+  exportOption,
+  exportsTo,
+  fpsOption,
+  printPaths,
+  writeRunFiles,
+  type ExportFlags,
+} from '../run-files.js';
 
 interface RunFlags extends ExportFlags {
   engine?: string;
@@ -51,6 +57,7 @@ export default new Command('run')
   .addOption(flags.outOption())
   .addOption(exportOption())
   .addOption(fpsOption())
+  .addOption(atOption())
   .addOption(flags.jobsOption())
   .addOption(flags.jsonOption())
   .action(run);
@@ -85,7 +92,7 @@ async function run(experiment: string, options: RunFlags): Promise<void> {
 
   // The numbers come first, so that they are not lost if the disk turns out to be full.
   if (options.json) printJson(finished.result);
-  else print(resultTable([finished]) + (convergence ? `\n\n${convergenceText(convergence)}` : ''));
+  else print(resultTable([finished]) + (convergence ? `\n\n${convergenceTable(convergence)}` : ''));
   warnOfRun(finished);
   if (convergence?.stopped) warn(`the measures have not settled, and ${convergence.stopped}`);
   if (finished.result.health.diverged || convergence?.stopped) process.exitCode = EXIT.failed;
@@ -95,18 +102,4 @@ async function run(experiment: string, options: RunFlags): Promise<void> {
     'report.html': () => runReport({ ...report, command: commandLine() }),
   });
   if (!options.json) printPaths(out, exported);
-}
-
-function convergenceText({ settled, runs, changes, tolerance }: Convergence): string {
-  const steps = runs.map(({ step }) => `step ${formatNumber(step)} s`);
-  const rows = changes.map(({ measure, name, unit, share, matters }) => [
-    name,
-    ...runs.map(({ measures }) => valueText(([measures[measure]].flat()[0] ?? null) as number | null, unit)),
-    share === null ? (matters ? 'changed' : 'none') : `${formatNumber(100 * share, 2)} %`,
-    !matters,
-  ]);
-  const verdict = settled
-    ? `Settled: the last halving moved no measure by more than ${100 * tolerance} %, or the least that a run resolves.`
-    : 'Not settled.';
-  return `${formatTable(['measure', ...steps, 'last change', 'settled'], rows)}\n\n${verdict} The result is that of the finest step.`;
 }

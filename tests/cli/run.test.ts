@@ -40,6 +40,17 @@ describe('dryjoint run', () => {
     });
   });
 
+  it('draws any instant, as SVG or PNG', async () => {
+    const { run, read } = workspace({ 'slider.yaml': SLIDER });
+    const { stderr } = await run('run slider.yaml --export svg --at 0.04,99');
+    expect(read('out/slider/frame-0.04s.svg')).toMatch(/^<svg.*>0.04 s</);
+    expect(read('out/slider/frame-99s.svg')).toBe(read('out/slider/final.svg'));
+    expect(stderr).toContain('--at 99: the run ended at');
+    await run('run slider.yaml --at 0');
+    expect(read('out/slider/frame-0s.png').slice(1, 4)).toBe('PNG');
+    expect((await run('run slider.yaml --at soon')).status).toBe(2);
+  });
+
   it("takes an engine's module, and keeps what a diverged run has", async () => {
     const { run, read } = workspace({ 'slider.yaml': SLIDER });
     const { status, stdout } = await run(
