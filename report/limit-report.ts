@@ -7,8 +7,6 @@ import { cards, codeBlock, figure, formatNumber, html, notice, page, section, ta
 import { PART_COLUMNS, partRows } from './run-listings.js';
 import { still } from './still.js';
 
-export { PART_COLUMNS, partRows };
-
 /** The answer in a sentence, and what it rests on. */
 export function limitText({ stable, collapseAngle, azimuth, ...model }: LimitResult): [string, string] {
   const answer = !stable

@@ -47,6 +47,22 @@ export function adjust(
   return { ...samples, values: values.map((value) => value * factor) };
 }
 
+/** How many times its peak velocity, and its peak displacement, a trimmed record may have before it is called spoilt. */
+const MOST_GROWTH = [1.2, 1.5];
+
+/** A cut while the ground moves adds a false velocity to all that follows it. */
+export function trimWarning(whole: Samples, { trim, baseline }: RecordOptions, path: string): string | undefined {
+  if (!trim || whole.quantity !== 'acceleration') return undefined;
+  const [before, after] = [whole, adjust(whole, { trim, baseline }, path)].map(({ values, dt }) => {
+    const velocities = integrate(values, dt);
+    return [velocities, integrate(velocities, dt)].map((each) => peakOf(each).value);
+  });
+  if (after.every((peak, i) => peak <= MOST_GROWTH[i] * before[i])) return undefined;
+  const change = (i: number): string => `from ${before[i].toPrecision(2)} to ${after[i].toPrecision(2)}`;
+  const remedy = baseline && baseline !== 'none' ? '' : ', and give baseline: true';
+  return `${path}: trim [${trim.join(', ')}] takes its unscaled peak velocity ${change(0)} m/s, and its peak displacement ${change(1)} m. Cut where the ground is still${remedy}.`;
+}
+
 function trimmed({ values, dt }: Samples, [from, to]: [number, number], path: string): number[] {
   const kept = values.slice(Math.ceil(from / dt - 1e-6), Math.floor(to / dt + 1e-6) + 1);
   if (kept.length >= 2) return kept;

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { InputError, listSome } from '../../model/errors.js';
 import type { Samples } from '../../model/loading.js';
 import { pathFrom, readBytes } from '../text.js';
-import { adjust } from './adjust.js';
+import { adjust, trimWarning } from './adjust.js';
 import type { ReadingOptions, RecordOptions } from './options.js';
 import type { Channel, GroundRecord } from './read.js';
 
@@ -27,7 +27,10 @@ export async function loadRecord(
   for (const warning of warnings) warn?.(`${path}: ${warning}`);
   const { name, quantity, dt, values } = chooseChannel(channels, options.channel, path);
   const source = basename(path) + (channels.length > 1 && name ? `, ${name}` : '');
-  return adjust({ source, quantity, dt, values }, options, path);
+  const whole = { source, quantity, dt, values };
+  const spoilt = trimWarning(whole, options, path);
+  if (spoilt) warn?.(spoilt);
+  return adjust(whole, options, path);
 }
 
 export function chooseChannel(channels: Channel[], wanted: string | number | undefined, path: string): Channel {
