@@ -142,10 +142,13 @@ export function materialLookup(names: string[]): MaterialLookup {
   };
 }
 
+/** The ground's side, in extents of the structure. A tall wall can whip its top blocks four times its height away. */
+const [FOR_A_FALL, FOR_DEBRIS] = [8, 24];
+
 /** Wide enough for the blocks to fall and slide on, and no wider: a vast slab costs the engines precision. */
 function groundSlab(experiment: Experiment, bounds: Bounds, material: number): Ground {
   const extent = Math.max(...sizeOf(bounds), bounds.max[2]);
-  const side = 8 * extent + 2 * farthestSlide(experiment);
+  const side = (experiment.debris ? FOR_DEBRIS : FOR_A_FALL) * extent + 2 * farthestSlide(experiment);
   const [x, y] = [0, 1].map((axis) => (bounds.min[axis] + bounds.max[axis]) / 2);
   return { material, size: [side, side, extent], pose: { position: [x, y, -extent / 2], rotation: NO_ROTATION } };
 }
