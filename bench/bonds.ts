@@ -13,6 +13,8 @@ const COURSES = 50;
 /** Walls of 2,500, 10,000 and 25,000 bricks. */
 const LENGTHS = [50, 200, 500];
 const [PLACINGS, STEPS] = [5, 15];
+/** An engine's first steps are slow, until its code has been compiled. */
+const WARM_UP = 100;
 
 function bondedWall(length: number): Experiment {
   const blocks = Array.from({ length: length * COURSES }, (_, i) => ({
@@ -52,6 +54,7 @@ export async function benchBonds(): Promise<string> {
       const engine = await loadEngine(name);
       using world = await openWorld(engine, { ...stage, ...planRun(experiment, engine, 'standard', {}) });
       world.setGravity([0, 0, -scene.gravity]);
+      for (let i = 0; i < WARM_UP; i++) world.step();
       steps.push(medianTime(STEPS, () => world.step()));
     }
     const figures = [placing, (1000 * placing) / scene.bonds.length, ...steps.flatMap((ms) => [ms, placing / ms])];
