@@ -1,5 +1,5 @@
 import { readRecordsFile, type RecordsFile } from '../../formats/records-file.js';
-import type { ReadingOptions } from '../../formats/records/index.js';
+import type { ReadingOptions } from '../../formats/records/options.js';
 import { loadEngine } from '../engines.js';
 import { curvePoints, type CurvePoints } from './curve.js';
 import type { Fragility, FragilityStudy } from './fragility.js';

@@ -53,7 +53,7 @@ describe('the schedule of holds', () => {
   };
   const essence = ({ measures, health, cost, column }) => [measures, health, cost.steps, column('time')];
 
-  it.each([0, 150])('gives the same result with a helper that takes %s ms longer', async (delay) => {
+  it.each([0, 150])('gives the same result with a second thread that takes %s ms longer', async (delay) => {
     const { experiment, settings } = plan(rapier, cascade);
     const setup = { ...stageOf(experiment), settings };
     const proofs = [];
