@@ -38,6 +38,21 @@ it('runs an experiment file to the result that it gave, and repeats that result'
   }
 });
 
+it('breaks the same bonds and blocks in a bonded experiment, and in its result', async () => {
+  const { json, stored } = withSamples();
+  const before = stored('bonded-result.json');
+  const breaks = ({ measures }) => [
+    measures.brokenBonds.map(({ name, mode }) => [name, mode]),
+    measures.fractures.length,
+  ];
+  expect(breaks(before)).toEqual([[['root', 'bending']], 1]);
+  for (const line of ['run bonded.yaml --preset draft --out out', 'run bonded-result.json --out out']) {
+    const now = await json(line);
+    expectAllKeysOf(before, now);
+    expect(breaks(now)).toEqual(breaks(before));
+  }
+});
+
 it('calibrates a study file, and runs with a settings file', async () => {
   const { json, stored } = withSamples();
   expectAllKeysOf(stored('calibration.json'), await json('calibrate study.yaml --jobs 1'));
