@@ -4,7 +4,7 @@ import { InputError } from './errors.js';
 import { convexHull } from './hull.js';
 import { massProperties, solidLump, sphereLump, type Lump } from './mass.js';
 import { box, chamferedBoxCorners, place, type Polyhedron } from './polyhedron.js';
-import { composePoses, fromEulerDegrees, inversePose, ORIGIN, type Pose } from './rotation.js';
+import { composePoses, fromEulerDegrees, inversePose, ORIGIN, transform, type Pose } from './rotation.js';
 import type { Body, Scene, Shape } from './scene.js';
 import { byAxis, scale, ZERO, type Vec3 } from './vector.js';
 
@@ -12,6 +12,10 @@ export type MaterialLookup = (name: string | undefined, where: string) => number
 
 /** A body's least extent: the length that tolerances are shares of. */
 export const thicknessOf = (body: Pick<Body, 'size'>): number => Math.min(...body.size);
+
+/** The corners of a body's shapes as it starts, in the ground's frame. */
+export const placedCorners = ({ shapes, pose }: Body): Vec3[] =>
+  shapes.flatMap(({ solid }) => solid.vertices.map((vertex) => transform(pose, vertex)));
 
 export const blockName = (block: Pick<Block, 'name'>, index: number): string => block.name ?? `block${index + 1}`;
 

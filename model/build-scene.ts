@@ -1,5 +1,5 @@
 import type { Block } from './block.js';
-import { blockName, buildBody, type MaterialLookup } from './body.js';
+import { blockName, buildBody, placedCorners, type MaterialLookup } from './body.js';
 import { placeBonds } from './bonds/place.js';
 import { boundsOf, sizeOf, type Bounds } from './bounds.js';
 import { segmentsOf } from './divide.js';
@@ -8,7 +8,7 @@ import type { Experiment } from './experiment.js';
 import { findJoints, findOverlaps, type Overlap } from './joints.js';
 import { shakeDuration, shakeMotions } from './motion.js';
 import { bodyLookup } from './names.js';
-import { composePoses, inversePose, NO_ROTATION, transform } from './rotation.js';
+import { composePoses, inversePose, NO_ROTATION } from './rotation.js';
 import { GROUND, pairKey, type Body, type BodyId, type Ground, type Scene } from './scene.js';
 import { uprightPose } from './upright.js';
 import { length, ZERO } from './vector.js';
@@ -39,9 +39,7 @@ export function buildScene(experiment: Experiment): Scene {
   if (free.length === 0)
     throw new InputError('blocks: all are fixed or driven, so nothing can happen. Free at least one.');
 
-  const bounds = boundsOf(
-    bodies.flatMap(({ shapes, pose }) => shapes.flatMap(({ solid }) => solid.vertices.map((v) => transform(pose, v)))),
-  );
+  const bounds = boundsOf(bodies.flatMap(placedCorners));
   const ground =
     experiment.ground === 'none'
       ? undefined

@@ -1,8 +1,7 @@
-import { thicknessOf } from './body.js';
+import { placedCorners, thicknessOf } from './body.js';
 import { boundsOf, grow, meetingPairs, type Bounds } from './bounds.js';
 import { areaVector, clipByPolygon } from './polygon.js';
 import { cornersOf, overlapDepth, place, type Face, type Polyhedron } from './polyhedron.js';
-import { transform } from './rotation.js';
 import { GROUND, type Body, type BodyId, type Ground, type Joint, type Shape } from './scene.js';
 import { dot, length, mean, scale, subtract, UP, type Vec3 } from './vector.js';
 
@@ -28,8 +27,7 @@ export interface Overlap {
 
 /** A box around a body as it starts, which meets the box of any body that it touches. */
 export function reachOf(body: Body): Bounds {
-  const corners = body.shapes.flatMap(({ solid }) => solid.vertices.map((vertex) => transform(body.pose, vertex)));
-  return grow(boundsOf(corners), JOINT_TOLERANCE_SHARE * thicknessOf(body));
+  return grow(boundsOf(placedCorners(body)), JOINT_TOLERANCE_SHARE * thicknessOf(body));
 }
 
 function placeShapes(bodies: readonly Body[]): PlacedShape[] {

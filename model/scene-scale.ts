@@ -3,7 +3,7 @@ import { boundsOf, sizeOf } from './bounds.js';
 import type { Experiment } from './experiment.js';
 import { shakeMotions } from './motion.js';
 import { GRAVITY } from './quantities.js';
-import { GROUND, type Body, type BodyId, type Joint, type Scene } from './scene.js';
+import { isFree, type Body, type BodyId, type Joint, type Scene } from './scene.js';
 import { cross, length, normalize, subtract, ZERO, type Vec3 } from './vector.js';
 
 /** All that an engine's default settings may depend on. */
@@ -92,7 +92,7 @@ function supportsOf({ bodies, joints }: Scene): Support[][] {
   const supports = bodies.map((): Support[] => []);
   for (const { bodies: pair, normal, area } of joints.filter(isBearing)) {
     const [lower, upper] = normal[2] > 0 ? pair : [pair[1], pair[0]];
-    if (upper !== GROUND && bodies[upper].motion === 'free') supports[upper].push({ body: lower, area });
+    if (isFree(bodies, upper)) supports[upper].push({ body: lower, area });
   }
   return supports;
 }
@@ -104,19 +104,19 @@ function supportsOf({ bodies, joints }: Scene): Support[][] {
 function stackDepth({ bodies }: Scene, supports: Support[][]): number {
   const height = (id: BodyId): number => bodies[id].pose.position[2];
   const downward = bodies.map((_, id) => id).sort((a, b) => height(b) - height(a));
-  const isFree = (id: BodyId): boolean => id !== GROUND && bodies[id].motion === 'free';
   const carried = bodies.map(({ mass }) => mass);
   const areas = supports.map((below) => below.reduce((sum, { area }) => sum + area, 0));
   for (const id of downward) {
-    for (const { body, area } of supports[id]) if (isFree(body)) carried[body] += (carried[id] * area) / areas[id];
+    for (const { body, area } of supports[id])
+      if (isFree(bodies, body)) carried[body] += (carried[id] * area) / areas[id];
   }
   const sunk = bodies.map(() => 0);
   for (const id of downward.toReversed()) {
     let [stiffness, below] = [0, 0];
     for (const { body, area } of supports[id]) {
       const share = area / areas[id];
-      stiffness += share * (isFree(body) ? 2 / (1 / bodies[id].mass + 1 / bodies[body].mass) : bodies[id].mass);
-      if (isFree(body)) below += share * sunk[body];
+      stiffness += share * (isFree(bodies, body) ? 2 / (1 / bodies[id].mass + 1 / bodies[body].mass) : bodies[id].mass);
+      if (isFree(bodies, body)) below += share * sunk[body];
     }
     if (stiffness) sunk[id] = below + carried[id] / stiffness;
   }
@@ -138,7 +138,7 @@ const MASS_RATIOS = [25, 2500];
 function bondedStep({ bonds, bodies, gravity }: Scene, blockSize: number): number {
   if (bonds.length === 0) return Infinity;
   const ratio = bonds.reduce((most, { bodies: pair }) => {
-    const masses = pair.flatMap((id) => (id !== GROUND && bodies[id].motion === 'free' ? bodies[id].mass : []));
+    const masses = pair.flatMap((id) => (isFree(bodies, id) ? bodies[id].mass : []));
     return Math.max(most, Math.max(...masses) / Math.min(...masses));
   }, MASS_RATIOS[0]);
   const shortening = Math.sqrt(Math.min(ratio, MASS_RATIOS[1]) / MASS_RATIOS[0]);

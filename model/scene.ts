@@ -45,6 +45,8 @@ export interface Body {
   readonly lock: readonly Lock[];
 }
 
+export const isFree = (bodies: readonly Body[], id: BodyId): boolean => id !== GROUND && bodies[id].motion === 'free';
+
 /** Two faces that lie against each other. */
 export interface Joint {
   /** The first may be the ground. */

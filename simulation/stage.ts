@@ -84,8 +84,7 @@ export function startsAtRest(stage: Stage): boolean {
   const { joints, bonds } = stage.scene;
   const seated = new Set([...joints, ...bonds].flatMap(({ bodies }) => bodies));
   for (const { pieces } of stage.brittle) if (seated.has(pieces[0])) pieces.forEach((id) => seated.add(id));
-  // A face's springs are far stiffer than any limit on drift; a single bond's need not be.
-  const gives = bonds.some(({ isRigid, isOnFace }) => !isRigid && !isOnFace);
+  const gives = bonds.some((bond) => bond.gives);
   const isPushed = blocks.some(({ velocity = ZERO, force = ZERO }) => [...velocity, ...force].some(Boolean));
   return !isPushed && !gives && springs.length === 0 && stage.free.every((id) => seated.has(id));
 }

@@ -1,5 +1,5 @@
 import { thicknessOf } from '../model/body.js';
-import { GROUND, type BodyId } from '../model/scene.js';
+import { GROUND, isFree, type BodyId } from '../model/scene.js';
 import { POSITION, vectorIn } from '../model/state.js';
 import type { Rig } from './rig.js';
 import { startsAtRest } from './stage.js';
@@ -86,13 +86,12 @@ function reactionShare({ setup, world, survey }: Rig): number | undefined {
   if (experiment.springs.length > 0 || scene.bodies.some(({ lock }) => lock.includes('z'))) return undefined;
   const lift = setup.free.reduce((sum, id) => sum + (scene.blocks[id].force?.[2] ?? 0), 0);
   const weight = survey.mass * scene.gravity - lift;
-  const isFree = (id: BodyId): boolean => id !== GROUND && scene.bodies[id].motion === 'free';
   let upward = world.bonds?.lift() ?? 0;
   for (const { bodies, normal, normalForce, frictionForce } of world.contacts()) {
-    if (isFree(bodies[0]) === isFree(bodies[1])) continue;
+    if (isFree(scene.bodies, bodies[0]) === isFree(scene.bodies, bodies[1])) continue;
     // On a sloping support friction carries weight too, and not every engine reports it.
     if (!frictionForce && Math.abs(normal[2]) < 0.9999) return undefined;
-    upward += (isFree(bodies[1]) ? 1 : -1) * (normalForce * normal[2] + (frictionForce?.[2] ?? 0));
+    upward += (isFree(scene.bodies, bodies[1]) ? 1 : -1) * (normalForce * normal[2] + (frictionForce?.[2] ?? 0));
   }
   return weight > 0 ? upward / weight : undefined;
 }

@@ -1,8 +1,9 @@
+import { placedCorners } from '../model/body.js';
 import { boundsOf } from '../model/bounds.js';
 import type { Experiment } from '../model/experiment.js';
 import { findJoints } from '../model/joints.js';
 import { shakeDuration, shakeMotions } from '../model/motion.js';
-import { compose, inverse, rotate, toRotationVector, transform } from '../model/rotation.js';
+import { compose, inverse, rotate, toRotationVector } from '../model/rotation.js';
 import type { Body, Scene } from '../model/scene.js';
 import { AXES, byAxis, dot, length, scale, subtract, ZERO, type Vec3 } from '../model/vector.js';
 import type { RockingBlock } from './rocking-block.js';
@@ -63,8 +64,7 @@ export function findPlanarRocking(experiment: Experiment, scene: Scene): PlanarR
   };
 }
 
-const topOf = ({ shapes, pose }: Body): number =>
-  boundsOf(shapes.flatMap(({ solid }) => solid.vertices.map((vertex) => transform(pose, vertex)))).max[2];
+const topOf = (body: Body): number => boundsOf(placedCorners(body)).max[2];
 
 /** A block stays in its plane if it turns about a principal axis, on edges along that axis that pass its centre. */
 function sectionOf(body: Body, foot: Vec3[], plane: number): RockingBlock | undefined {

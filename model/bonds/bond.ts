@@ -39,8 +39,8 @@ export interface Bond {
   readonly stiffness: readonly number[];
   /** In each direction, s. */
   readonly damping: readonly number[];
-  /** Whether it is neither free nor elastic in any direction. */
-  readonly isRigid: boolean;
+  /** Whether its bodies are meant to move on it: a joint, a motor or a spring. A face's springs are too stiff to count. */
+  readonly gives: boolean;
   /** Whether it was placed on a face, rather than given on its own. */
   readonly isOnFace: boolean;
   /** About x, rad/s and s. */

@@ -129,7 +129,7 @@ function bondOn({ bodies, friction }: Unbonded, joint: Joint, mortar: Mortar, ri
     normal: AXES[0],
     stiffness: [normal * area, shear * area, shear * area, shear * (aboutY + aboutZ), normal * aboutY, normal * aboutZ],
     damping: [inNormal, inShear, inShear, inShear, inNormal, inNormal],
-    isRigid: isRigidIn('normal') && isRigidIn('shear'),
+    gives: false,
     isOnFace: true,
     capacity: strength && { strength, section, friction: mortar.friction ?? dryFriction, dryFriction },
     contact: false,

@@ -2,7 +2,7 @@ import { LOCKS } from '../block.js';
 import { InputError } from '../errors.js';
 import type { BodyLookup } from '../names.js';
 import { fromAxes, inverse, NO_ROTATION, rotate, type Quaternion } from '../rotation.js';
-import { GROUND, pairKey, type BodyId, type Joint } from '../scene.js';
+import { GROUND, isFree, pairKey, type BodyId, type Joint } from '../scene.js';
 import { cross, dot, length, normalize, scale, subtract, tangents, toRadians, UP, type Vec3 } from '../vector.js';
 import { DIRECTIONS, type Bond, type Capacity, type Limits } from './bond.js';
 import type { Unbonded } from './faces.js';
@@ -42,7 +42,6 @@ export function singleBond(entry: SingleBond, where: string, site: Site): Bond {
   const rotation = kind === 'general' ? NO_ROTATION : frameAlong(entry.axis ? normalize(entry.axis) : normal, normal);
   const ownNormal = rotate(inverse(rotation), normal);
   const springs = Array.from({ length: DIRECTIONS }, (_, i) => springIn(i, entry, ownNormal, site.rigidity));
-  const isRigid = kind !== 'motor' && springs.every((spring) => spring.isRigid);
   return {
     name,
     bodies,
@@ -50,7 +49,7 @@ export function singleBond(entry: SingleBond, where: string, site: Site): Bond {
     normal: ownNormal,
     stiffness: springs.map(({ stiffness }) => stiffness),
     damping: springs.map((spring) => (spring.isRigid ? site.rigidity.damping : (entry.damping ?? 0))),
-    isRigid,
+    gives: kind === 'motor' || springs.some((spring) => !spring.isRigid),
     isOnFace: false,
     motor: speed === undefined ? undefined : { speed: toRadians(speed), rise },
     capacity: capacityOf(entry, bodies, joint, site.scene),
@@ -88,7 +87,7 @@ function endsOf({ between, at }: SingleBond, where: string, { scene, find, joint
     throw new InputError(`${where}.between: both ends are "${between[0]}". Name two different blocks.`);
   const named = [first, second] as const;
   const [a, b] = at || jointOf(named) ? named : (touchingPieces(between, named, where, scene) ?? named);
-  if ([a, b].some((id) => id !== GROUND && scene.bodies[id].motion === 'free')) return [a, b];
+  if ([a, b].some((id) => isFree(scene.bodies, id))) return [a, b];
   throw new InputError(`${where}.between: neither "${between[0]}" nor "${between[1]}" is free. Free one of them.`);
 }
 
@@ -132,8 +131,8 @@ function springIn(
   normal: Vec3,
   rigidity: Rigidity,
 ): { stiffness: number; isRigid: boolean } {
-  const isFree = FREE[kind]?.includes(direction) || free?.includes(LOCKS[direction]);
-  if (isFree) return { stiffness: 0, isRigid: false };
+  const isLoose = FREE[kind]?.includes(direction) || free?.includes(LOCKS[direction]);
+  if (isLoose) return { stiffness: 0, isRigid: false };
   const isTurn = direction >= 3;
   const share = normal[direction % 3] ** 2;
   const parts = [

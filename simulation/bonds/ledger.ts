@@ -1,7 +1,7 @@
 import type { BondBreak, BondForces } from '../../model/bonds/bond.js';
 import { nameOf } from '../../model/names.js';
 import { inverse, rotate } from '../../model/rotation.js';
-import { GROUND, type BodyId, type Scene } from '../../model/scene.js';
+import { isFree, type Scene } from '../../model/scene.js';
 import { subtract, type Vec3 } from '../../model/vector.js';
 import { Gauge, resolveLoad, type Resultants } from './breaking.js';
 import type { Holder } from './holder.js';
@@ -102,9 +102,8 @@ export class Ledger {
 
   /** The upward force of the bonds to the ground and to bodies that are not free, N. */
   lift(bonds: readonly number[]): number {
-    const isFree = (id: BodyId): number => Number(id !== GROUND && this.scene.bodies[id].motion === 'free');
     return bonds.reduce((sum, bond) => {
-      const [a, b] = this.scene.bonds[bond].bodies.map(isFree);
+      const [a, b] = this.scene.bonds[bond].bodies.map((id) => Number(isFree(this.scene.bodies, id)));
       if (a === b) return sum;
       const { rotation } = this.holder.linkage.frameOf(bond, 0, this.state);
       return sum + (b - a) * rotate(rotation, this.loadOf(bond, 0))[2];

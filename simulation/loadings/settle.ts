@@ -28,7 +28,7 @@ export const settleSteps = (setup: Setup): number => Math.round(settleTime(setup
 
 /** No less than the period of the structure on its single bonds' springs, taken as if they were all in a row, s. */
 function longestPeriod({ scene, free }: Stage): number {
-  const elastic = scene.bonds.filter(({ isRigid, isOnFace }) => !isRigid && !isOnFace);
+  const elastic = scene.bonds.filter(({ gives }) => gives);
   const mass = free.reduce((sum, id) => sum + scene.bodies[id].mass, 0);
   const inertiaAbout = ({ frame }: Bond): number =>
     free.reduce((sum, id) => {

@@ -6,6 +6,7 @@ import { boundsOf, grow, meetingPairs } from '../../model/bounds.js';
 import { listSome } from '../../model/errors.js';
 import { harmfulOverlaps } from '../../model/build-scene.js';
 import { findJoints, JOINT_TOLERANCE_SHARE } from '../../model/joints.js';
+import { nameOf } from '../../model/names.js';
 import { place } from '../../model/polyhedron.js';
 import { GROUND, type Body, type BodyId, type Joint } from '../../model/scene.js';
 
@@ -29,12 +30,11 @@ export function inspectStructure(
   bonds: readonly Bond[] = [],
 ): { summary: StructureSummary; warnings: string[] } {
   const joints = findJoints(bodies, undefined);
-  const nameOf = (id: BodyId): string => (id === GROUND ? 'ground' : bodies[id].name);
   const overlaps = harmfulOverlaps(bodies, bonds, hasGround).map(({ bodies: [a, b], depth }) => ({
-    between: [nameOf(a), nameOf(b)] as [string, string],
+    between: [nameOf(bodies, a), nameOf(bodies, b)] as [string, string],
     depth,
   }));
-  const floating = floatingBodies(bodies, joints, floor, bonds).map(nameOf);
+  const floating = floatingBodies(bodies, joints, floor, bonds).map((id) => nameOf(bodies, id));
   const pairs = overlaps.map(({ between: [a, b], depth }) => `"${a}" and "${b}" by ${rounded(1000 * depth, 3)} mm`);
   return {
     summary: {
