@@ -15,7 +15,7 @@ import {
   V128,
   when,
   type Code,
-} from '../wasm.js';
+} from '../../wasm/binary.js';
 
 const arithmetic = [0x92, 0x93, 0x94, 0x95, 0x97, 0x91, 0x8b, 0x5e, 0x5c].map((opcode) => instruction(opcode));
 export const [add, subtract, multiply, divide, most, root, magnitude, exceeds, differ] = arithmetic;

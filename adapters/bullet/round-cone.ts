@@ -2,7 +2,7 @@
 // mends that: with one along the slip, the other still holds a sliding block to its line. So the two are solved together.
 // This is the innermost loop, and is written in WebAssembly because it takes three times as long in JavaScript. It also
 // takes Bullet's step for each normal force, since this build of Bullet makes no use of the processor's vector unit.
-import { F32, I32, i32, when, type Code } from '../wasm.js';
+import { F32, I32, i32, when, type Code } from '../../wasm/binary.js';
 import {
   add,
   differ,

@@ -17,13 +17,11 @@ import type { RapierSettings } from './settings.js';
 import { surfacesByMaterial } from './surfaces.js';
 
 const NO_COLLISIONS = 0 as Api.ActiveCollisionTypes;
-const NO_AXES = 0 as Api.JointAxesMask;
 
 /** Handles outlive a snapshot, and Rapier's objects do not. */
 export interface Handles {
   readonly bodies: number[];
-  /** By bond. Each is a joint that holds nothing, and keeps the bond's bodies from colliding. */
-  readonly ties: (number | undefined)[];
+  readonly ground?: number;
   /** By handle. */
   readonly colliders: Map<number, { body: BodyId; margin: number }>;
   /** By the index of a collider, where it is a convex solid. */
@@ -81,26 +79,17 @@ export function addBodies(loaded: Loaded, world: World, scene: Scene, settings: 
     created.recomputeMassPropertiesFromColliders();
     return created.handle;
   });
-  const ties = scene.bonds.map((bond) => {
-    const [a, b] = bond.bodies.map((id) => (id === GROUND ? ground : world.getRigidBody(bodies[id])));
-    return bond.contact || !a || !b ? undefined : tie(rapier, world, a, b);
-  });
   return {
     bodies,
-    ties,
+    ground: ground?.handle,
     colliders,
     outlines,
     trim: stagger * staggers.reduce((most, count) => Math.max(most, count), 0),
   };
 }
 
-/** Keeps two bodies from colliding, by a joint that holds nothing. Returns its handle. */
-export function tie(rapier: Rapier, world: World, a: RigidBody, b: RigidBody): number {
-  const loose = rapier.JointData.generic(toXyz(ZERO), toXyz(ZERO), toXyz(UP), NO_AXES);
-  const joint = world.createImpulseJoint(loose, a, b, false);
-  joint.setContactsEnabled(false);
-  return joint.handle;
-}
+/** Rapier numbers its bodies as they are made, and the ground is made first. */
+export const indexOf = ({ ground }: Scene, id: BodyId): number => (id === GROUND ? 0 : id + (ground ? 1 : 0));
 
 function describeBody(rapier: Rapier, given: Body, heavy: number, turning: number): RigidBodyDesc {
   const { motion, pose, mass, damping, lock } = given;

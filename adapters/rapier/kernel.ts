@@ -1,9 +1,9 @@
 // Rapier's bindings reach neither its contact solver nor its contact points, and both have faults that no setting
 // mends. So a few instructions are added to its WebAssembly as it loads. Each is idle until its setting is on.
 import { createHash } from 'node:crypto';
-import * as wasm from '../wasm.js';
-import { f32, f32x4, i32, type Code, type Insertion } from '../wasm.js';
+import { f32, f32x4, i32, type Code, type Insertion } from '../../wasm/binary.js';
 import { TIER, Tiers } from './tiers.js';
+import * as wasm from '../../wasm/binary.js';
 
 const { local, setLocal, teeLocal, global, when, callIndirect, asWasmFunction } = wasm;
 
@@ -68,10 +68,10 @@ function passTiedPairs(): Insertion {
   const matches = Array.from({ length: TIE_SLOTS / 4 }, (_, i) => f32x4.holds(load(slots, 16 * i), second));
   const isTied = f32x4.any(matches.reduce((a, b) => f32x4.or(a, b)));
   return {
-    // Both shapes have been found unchanged.
-    after: wasm.leaveWhen(i32.above(i32.load(local(14), 196), i32.of(2)), 0),
+    // The last of the step's parameters is read, before anything is asked of the pair.
+    after: setLocal(142, f32.load(i32.load(local(1), 0), 0)),
     // The local holds the outcome of the pair, and 0 says that it was left out.
-    code: when(global(GLOBALS.tied), when(isTied, wasm.setLocal(1, i32.of(0)), wasm.leaveWhen(i32.of(1), 7))),
+    code: when(global(GLOBALS.tied), when(isTied, wasm.setLocal(1, i32.of(0)), wasm.leaveWhen(i32.of(1), 6))),
   };
 }
 

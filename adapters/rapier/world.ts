@@ -1,12 +1,12 @@
 import { toRadians } from '../../geometry/vector.js';
 import type { Scene } from '../../model/scene.js';
-import { poseIn, POSITION, ROTATION, SPIN, STATE_STRIDE, vectorIn, VELOCITY } from '../../model/state.js';
+import { poseIn, SPIN, vectorIn, VELOCITY } from '../../model/state.js';
 import type { World } from '../engine.js';
-import { addBodies, tie } from './bodies.js';
+import { addBodies } from './bodies.js';
+import { bodyAccess } from './body-access.js';
 import { checksOf } from './checks.js';
 import { readContacts } from './contacts.js';
 import { dropFalseContacts } from './false-contacts.js';
-import { ForceSetter } from './forces.js';
 import { closedHeadJoints } from './head-joints.js';
 import { alignWithLock, freeAxesOf } from './locks.js';
 import { BUILD, createEmptyWorld, loadRapier, toXyz, toXyzw } from './module.js';
@@ -14,12 +14,13 @@ import type { RapierSettings } from './settings.js';
 import { ImpactSolver } from './solver/impacts.js';
 import { REMAINDER_BYTES } from './solver/layout.js';
 import { Substeps } from './solver/substeps.js';
-import { TiedPairs } from './tied-pairs.js';
+import { tie, Ties } from './ties.js';
 
 export async function createWorld(scene: Scene, settings: RapierSettings): Promise<World> {
   const { rapier, kernel } = await loadRapier();
   let world = createEmptyWorld(rapier, settings);
   const handles = addBodies({ rapier, kernel }, world, scene, settings);
+  const ties = new Ties({ rapier, kernel }, world, scene, handles);
   const moving = scene.bodies.flatMap(({ motion }, id) => (motion === 'fixed' ? [] : id));
   const { frictionModel, opposeSlip, carryRounding, impactTolerance, flushTolerance, quadFaces } = settings.rapier;
   const remainders = carryRounding ? kernel?.allocate(REMAINDER_BYTES * scene.bodies.length) : undefined;
@@ -31,13 +32,12 @@ export async function createWorld(scene: Scene, settings: RapierSettings): Promi
   const isCorrected = kernel && frictionModel === 'coulomb' && (opposeSlip || impacts);
   const substeps = isCorrected ? new Substeps(kernel, opposeSlip, remainders?.address, impacts) : undefined;
   const reuseTurn = toRadians(settings.rapier.reuseTurn);
-  const tied = kernel && scene.bonds.length > 0 ? new TiedPairs(kernel, scene, handles.ties) : undefined;
-  const forces = new ForceSetter(rapier);
-  const corrections = { reuseTurn, remainders: remainders?.address, tied: tied?.memory.address, substeps, afterPair };
+  const access = bodyAccess(kernel, scene, handles);
+  const corrections = { reuseTurn, remainders: remainders?.address, tied: ties.list?.address, substeps, afterPair };
   /** What a snapshot holds besides Rapier's own. */
   const memories = (): Uint8Array[] => [
     ...(impacts ? [new Uint8Array(impacts.memory.buffer)] : []),
-    ...[remainders, tied?.memory].flatMap((memory) => memory?.bytes() ?? []),
+    ...[remainders, ties.list].flatMap((memory) => memory?.bytes() ?? []),
   ];
   const withOneLock = moving.filter(
     (id) => scene.bodies[id].motion === 'free' && freeAxesOf(scene.bodies[id]).length === 2,
@@ -50,10 +50,6 @@ export async function createWorld(scene: Scene, settings: RapierSettings): Promi
     const reach = Math.max(predictionDistance, margins + predictionDistance / 2);
     world.integrationParameters.normalizedPredictionDistance = reach / lengthUnit;
   }
-  const scratch = new Float32Array(4);
-  const copy = (into: Float64Array, at: number, count: number): void => {
-    for (let i = 0; i < count; i++) into[at + i] = scratch[i];
-  };
   return {
     build: BUILD,
     adjustments: { skin: 0, trim: Math.max(handles.trim, headJoints.pairs.size > 0 ? clearance / 2 : 0) },
@@ -79,32 +75,13 @@ export async function createWorld(scene: Scene, settings: RapierSettings): Promi
     setGravity(gravity) {
       world.gravity = toXyz(gravity);
     },
-    setForce: (id, force, torque) => forces.set(world, handles.bodies[id], force, torque),
+    setForce: (id, force, torque) => access.setForce(world, id, force, torque),
     setVelocity: (id, velocity) => world.getRigidBody(handles.bodies[id]).setLinvel(toXyz(velocity), false),
     setSpin: (id, spin) => world.getRigidBody(handles.bodies[id]).setAngvel(toXyz(spin), false),
-    readState(into) {
-      const { raw } = world.bodies;
-      for (const id of moving) {
-        const handle = handles.bodies[id];
-        const at = STATE_STRIDE * id;
-        raw.rbTranslation(handle, scratch);
-        copy(into, at + POSITION, 3);
-        raw.rbRotation(handle, scratch);
-        copy(into, at + ROTATION, 4);
-        raw.rbLinvel(handle, scratch);
-        copy(into, at + VELOCITY, 3);
-        raw.rbAngvel(handle, scratch);
-        copy(into, at + SPIN, 3);
-      }
-    },
+    readState: (into) => access.read(world, moving, into),
     contacts: (of) => readContacts(world, handles.colliders, settings, of),
     checks: () => checksOf(world, scene, settings, handles, impacts),
-    untie(bond) {
-      const handle = handles.ties[bond];
-      if (handle === undefined) return;
-      world.removeImpulseJoint(world.getImpulseJoint(handle), true);
-      tied?.untie(bond);
-    },
+    untie: (bond) => ties.untie(world, bond),
     passThrough(body, other) {
       tie(rapier, world, world.getRigidBody(handles.bodies[body]), world.getRigidBody(handles.bodies[other]));
     },
@@ -135,8 +112,7 @@ export async function createWorld(scene: Scene, settings: RapierSettings): Promi
       world.free();
       substeps?.free();
       remainders?.free();
-      tied?.memory.free();
-      forces.free();
+      ties.list?.free();
     },
   };
 }

@@ -7,8 +7,8 @@ import { isFree, type BodyId, type Bond, type Scene } from '../../model/scene.js
 import type { EngineLink } from '../engine-link.js';
 import type { Setup } from '../stage.js';
 import { Gauge, resolveLoad, type Resultants } from './breaking.js';
+import { SIX } from './layout.js';
 import { bodiesNear, closelyBonded } from './near-pairs.js';
-import { SIX } from './six.js';
 import { BondSolver, type SolverMemory } from './solver.js';
 
 /** Plain data, so that it can travel in a checkpoint. */
@@ -63,17 +63,15 @@ export class Bonds {
     const { solver, memory } = this;
     const { loads } = solver;
     solver.afterStep(this.link.state);
-    for (const [bond, speed] of this.speeds) memory.motorWork += speed * solver.linkage.impulses[SIX * bond + 3];
+    for (const [bond, speed] of this.speeds) memory.motorWork += speed * solver.linkage.arrays.impulses[SIX * bond + 3];
     const failed: number[] = [];
-    let twiceEnergy = 0;
     for (const i of memory.held) {
       const bond = this.scene.bonds[i];
       const isBroken = memory.broken.has(i) || this.breaks(i, time);
       if (isBroken && !this.gauge.staysShut(bond, loads, SIX * i)) failed.push(i);
-      else for (let k = 0; k < SIX; k++) twiceEnergy += loads[SIX * i + k] ** 2 / (bond.stiffness[k] || 1);
     }
-    memory.energy = twiceEnergy / 2;
     this.release(failed);
+    memory.energy = solver.energy;
   }
 
   /** For a body that leaves the world. */

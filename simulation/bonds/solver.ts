@@ -3,16 +3,18 @@ import { ZERO, type Vec3 } from '../../geometry/vector.js';
 import type { SolverSettings } from '../../model/result.js';
 import type { BodyId, Scene } from '../../model/scene.js';
 import type { SceneScale } from '../../model/scene-scale.js';
-import { STATE_STRIDE, VELOCITY } from '../../model/state.js';
 import { BONDS } from '../tolerances.js';
 import { ContactMemory } from './contact-memory.js';
 import { DirectSolver, eliminationOrder } from './direct.js';
+import { groupsOf, type Group, type GroupSolver } from './groups.js';
 import { IterativeSolver } from './iterative.js';
-import { groupsOf, HELD, Linkage, type Group, type GroupSolver } from './linkage.js';
-import { BLOCK, SIX, solve } from './six.js';
+import { HELD, SCALARS, SIX } from './layout.js';
+import { Linkage, type List } from './linkage.js';
 
 interface HeldGroup extends Group {
   readonly solver: GroupSolver;
+  readonly bodyList: List;
+  readonly bondList: List;
   staleness: number;
 }
 
@@ -25,13 +27,8 @@ export type SolverMemory = readonly Float64Array[];
  */
 export class BondSolver {
   readonly linkage: Linkage;
-  /** Six for each bond: the force and moment in its springs, on its second body and in its own frame. */
-  readonly loads: Float64Array;
-  private gravity = ZERO;
   private readonly contacts: ContactMemory;
-  private readonly totals: Float64Array;
   private readonly applied = new Map<BodyId, readonly [Vec3, Vec3]>();
-  private readonly scratch = new Float64Array(SIX);
   private groups: HeldGroup[] = [];
   private grouped = new Set<BodyId>();
   private readonly step: number;
@@ -40,44 +37,53 @@ export class BondSolver {
     private readonly world: World,
     private readonly scene: Scene,
     { step, substeps }: SolverSettings,
-    private readonly scale: SceneScale,
+    { gravity, blockSize }: SceneScale,
   ) {
     this.step = step;
     // One substep moves a body at its final velocity, and many at the mean of its first and last.
-    this.linkage = new Linkage(scene, step, step * (1 - 1 / (2 * substeps)));
-    this.loads = this.linkage.held.slice();
-    this.contacts = new ContactMemory(this.linkage, BONDS.reboundShare * Math.sqrt(scale.gravity * scale.blockSize));
-    this.totals = this.linkage.velocities.slice();
+    this.linkage = new Linkage(scene, { step, lead: step * (1 - 1 / (2 * substeps)), blockSize });
+    this.contacts = new ContactMemory(this.linkage, BONDS.reboundShare * Math.sqrt(gravity * blockSize));
     this.regroup([], [...scene.bonds.keys()]);
+  }
+
+  /** Six for each bond: the force and moment in its springs, on its second body and in its own frame. A release moves them. */
+  get loads(): Float64Array {
+    return this.linkage.arrays.loads;
+  }
+
+  /** In the springs of the bonds that are held, J. */
+  get energy(): number {
+    return this.groups.reduce((sum, { bondList }) => {
+      this.linkage.run('twiceEnergy', bondList);
+      return sum + this.linkage.result / 2;
+    }, 0);
   }
 
   /** A force besides the bonds'. */
   setForce(body: BodyId, force: Vec3, torque: Vec3): void {
     this.applied.set(body, [force, torque]);
+    this.linkage.arrays.applied.set([...force, ...torque], SIX * body);
     if (!this.grouped.has(body)) this.world.setForce(body, force, torque);
   }
 
   /** Gives the engine the forces for a step. `speeds` are the motors', by bond. */
   beforeStep(state: Float64Array, gravity: Vec3, speeds: ReadonlyMap<number, number>): void {
-    this.gravity = gravity;
-    const { linkage, step, totals, world } = this;
-    for (const group of this.groups) this.place(group, state);
-    for (const [bond, speed] of speeds) linkage.biases[SIX * bond + 3] -= speed;
+    const { linkage, step } = this;
+    linkage.scalars.set(gravity, SCALARS.gravity);
+    linkage.arrays.state.set(state);
+    for (const group of this.groups) this.place(group);
+    for (const [bond, speed] of speeds) linkage.arrays.biases[SIX * bond + 3] -= speed;
     for (const group of this.groups) {
-      this.solve(group, state);
-      this.stopRebound(group, state);
-      for (const bond of group.bonds) linkage.spread(bond, totals);
-      for (const id of group.bodies) {
-        const at = SIX * id;
-        const force: Vec3 = [totals[at] / step, totals[at + 1] / step, totals[at + 2] / step];
-        world.setForce(id, force, [totals[at + 3] / step, totals[at + 4] / step, totals[at + 5] / step]);
-      }
+      this.solve(group);
+      this.stopRebound(group);
+      this.giveForces(group);
       group.staleness += step * this.stretch(group);
     }
   }
 
   afterStep(state: Float64Array): void {
-    for (const { bodies } of this.groups) this.contacts.learn(bodies, state);
+    this.linkage.arrays.state.set(state);
+    for (const { bodyList } of this.groups) this.linkage.run('learn', bodyList);
   }
 
   release(bonds: ReadonlySet<number>): void {
@@ -96,7 +102,7 @@ export class BondSolver {
   save(): SolverMemory {
     // So that going on from here gives the same bits as a restored run, which has to place everything.
     for (const group of this.groups) group.staleness = Infinity;
-    return this.memory;
+    return this.memory.map((own) => own.slice());
   }
 
   restore(memory: SolverMemory, bonds: readonly number[]): void {
@@ -106,7 +112,8 @@ export class BondSolver {
   }
 
   private get memory(): SolverMemory {
-    return [this.loads, this.contacts.expected, this.linkage.impulses, this.linkage.velocities];
+    const { loads, expected, impulses, velocities } = this.linkage.arrays;
+    return [loads, expected, impulses, velocities];
   }
 
   private regroup(old: readonly HeldGroup[], bonds: readonly number[]): void {
@@ -118,86 +125,74 @@ export class BondSolver {
         BONDS.budget.fixed + BONDS.budget.perBody * group.bodies.length,
       );
       const solver = pivots ? new DirectSolver(linkage, group, pivots) : new IterativeSolver(linkage, group);
-      return { ...group, solver, staleness: Infinity };
+      return { ...group, solver };
     });
-    this.groups = [...this.groups.filter((group) => !old.includes(group)), ...fresh];
+    linkage.clearRoom();
+    this.groups = [...this.groups.filter((group) => !old.includes(group)), ...fresh].map(
+      ({ bodies, bonds, solver }) => {
+        solver.layOut();
+        return {
+          bodies,
+          bonds,
+          solver,
+          bodyList: linkage.list(bodies),
+          bondList: linkage.list(bonds),
+          staleness: Infinity,
+        };
+      },
+    );
     const before = this.grouped;
     this.grouped = new Set(this.groups.flatMap(({ bodies }) => bodies));
     for (const id of before)
       if (!this.grouped.has(id)) this.world.setForce(id, ...(this.applied.get(id) ?? [ZERO, ZERO]));
   }
 
-  private place(group: HeldGroup, state: Float64Array): void {
-    const { linkage, loads, step } = this;
-    for (const bond of group.bonds) {
-      for (let at = SIX * bond; at < SIX * bond + SIX; at++) {
-        linkage.held[at] = step * loads[at];
-        linkage.biases[at] = 0;
-      }
-    }
+  private place(group: HeldGroup): void {
+    const { linkage } = this;
+    linkage.run('hold', group.bondList);
     if (group.staleness < BONDS.stale) return;
-    for (const id of group.bodies) linkage.placeBody(id, state);
-    for (const bond of group.bonds) linkage.placeBond(bond, state);
+    linkage.run('placeBodies', group.bodyList);
+    linkage.run('placeBonds', group.bondList);
     group.solver.prepare();
     group.staleness = 0;
   }
 
-  private solve({ bodies, solver }: HeldGroup, state: Float64Array): void {
-    for (const id of bodies) this.predict(id, state);
+  private solve({ bodyList, solver }: HeldGroup): void {
+    this.linkage.run('predict', bodyList);
     solver.solve();
   }
 
   /** What was learnt in stopping a group would throw it back. This keeps just the share that leaves it stopped. */
-  private stopRebound(group: HeldGroup, state: Float64Array): void {
+  private stopRebound(group: HeldGroup): void {
     const { contacts } = this;
-    const rebounds = contacts.rebounds(group.bodies, state);
+    const rebounds = contacts.rebounds(group.bodies, group.bodyList);
     if (rebounds.length === 0) return;
-    const withAll = contacts.work(rebounds, state);
+    const withAll = contacts.work(rebounds);
     contacts.scale(rebounds, 0);
-    this.solve(group, state);
-    const withNone = contacts.work(rebounds, state);
+    this.solve(group);
+    const withNone = contacts.work(rebounds);
     if (withNone >= 0) return;
     contacts.scale(rebounds, withNone / (withNone - withAll));
-    this.solve(group, state);
+    this.solve(group);
   }
 
-  /** Sets a body's velocity to what the step would leave without the bonds, and starts its total with the other forces. */
-  private predict(id: BodyId, state: Float64Array): void {
-    const { scratch, step, totals } = this;
-    const { velocities, massFactors } = this.linkage;
-    const { mass, motion, lock } = this.scene.bodies[id];
-    const applied = this.applied.get(id);
-    const at = SIX * id;
-    for (let i = 0; i < SIX; i++) {
-      totals[at + i] = applied ? step * applied[i < 3 ? 0 : 1][i % 3] : 0;
-      scratch[i] = totals[at + i] + (i < 3 && motion === 'free' ? step * mass * this.gravity[i] : 0);
-    }
-    if (applied || lock.length > 0) solve(massFactors, BLOCK * id, scratch, 0);
-    else for (let i = 0; i < 3; i++) scratch[i] /= mass;
-    for (let i = 0; i < SIX; i++) {
-      velocities[at + i] = state[STATE_STRIDE * id + VELOCITY + i] + scratch[i] + this.contacts.expected[at + i];
+  private giveForces({ bodies, bondList }: HeldGroup): void {
+    const { linkage, step, world } = this;
+    linkage.run('addToTotals', bondList);
+    const { totals } = linkage.arrays;
+    for (const id of bodies) {
+      const at = SIX * id;
+      const force: Vec3 = [totals[at] / step, totals[at + 1] / step, totals[at + 2] / step];
+      world.setForce(id, force, [totals[at + 3] / step, totals[at + 4] / step, totals[at + 5] / step]);
     }
   }
 
   /** Moves each spring's load on by the step. Returns how fast the group is leaving the place where it was factored, 1/s. */
-  private stretch({ bodies, bonds }: Group): number {
-    const { loads, step } = this;
-    const { impulses, held, gains, velocities } = this.linkage;
-    let fastest = 0;
-    for (const bond of bonds) {
-      const { damping } = this.scene.bonds[bond];
-      for (let i = 0, at = SIX * bond; i < SIX; i++, at++) {
-        const gained = impulses[at] - held[at];
-        loads[at] += gained / (step + damping[i]);
-        if (i >= 3) continue;
-        if (!(gains[at] > 0)) fastest = Infinity;
-        else if (Math.abs(gained) > fastest * gains[at]) fastest = Math.abs(gained) / gains[at];
-      }
-    }
-    fastest /= this.scale.blockSize;
-    for (const id of bodies) {
-      for (let at = SIX * id + 3; at < SIX * id + SIX; at++) fastest = Math.max(fastest, Math.abs(velocities[at]));
-    }
-    return fastest;
+  private stretch({ bodyList, bondList }: HeldGroup): number {
+    const { linkage } = this;
+    linkage.run('stretch', bondList);
+    const sliding = linkage.result;
+    linkage.run('fastestSpin', bodyList);
+    return Math.max(sliding, linkage.result);
   }
 }

@@ -2,7 +2,7 @@ import { composePoses, inverse, inversePose, ORIGIN, rotate, transform, type Pos
 import { addScaled, byAxis, scale, subtract, toDegrees, ZERO, type Vec3 } from '../../geometry/vector.js';
 import { GROUND, type Body, type BodyId, type Bond, type Scene } from '../../model/scene.js';
 import { poseIn, SPIN, vectorIn, VELOCITY, type Contact } from '../../model/state.js';
-import { SIX } from '../bonds/six.js';
+import { SIX } from '../bonds/layout.js';
 import type { Simulation } from '../step.js';
 
 /** A force, and a moment about a point that goes without saying. */
@@ -54,7 +54,7 @@ export function sampleJoints(sim: Simulation, of?: ReadonlySet<BodyId>): JointSa
 
 function bondLoads({ bonds, setup: { scene, settings }, state }: Simulation, of?: ReadonlySet<BodyId>): BondLoad[] {
   if (!bonds) return [];
-  const { impulses } = bonds.solver.linkage;
+  const { impulses } = bonds.solver.linkage.arrays;
   return bonds.memory.held.flatMap((i) => {
     const bond = scene.bonds[i];
     if (of && !bond.bodies.some((id) => of.has(id))) return [];

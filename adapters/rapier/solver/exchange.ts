@@ -1,5 +1,5 @@
 // Takes the contacts that Rapier has set up for a step, and gives it their impulses back.
-import { choose, f32x4, i32, local, type Code, type WasmFunction } from '../../wasm.js';
+import { choose, f32x4, i32, local, type Code, type WasmFunction } from '../../../wasm/binary.js';
 import { floatOf, header, integerOf, itemOf, rapiersItemOf, recordOf } from './header.js';
 import {
   combination,
@@ -15,6 +15,7 @@ import {
   Routine,
   sum,
   times,
+  units,
   ZERO,
   type Vector,
 } from './lanes.js';
@@ -34,7 +35,6 @@ import {
 import { ACROSS, IN_PLANE, OPENING, Pair, picked, SIDES, SLIPPING, spread, wrenchOf } from './pair.js';
 
 const { any, greater, load, or, select, sqrt } = f32x4;
-const UNITS: Vector[] = [0, 1, 2].map((axis) => [0, 1, 2].map((other) => (other === axis ? ONE : ZERO)));
 
 /** The addresses of a chunk's records in Rapier, or of those of one of its points. */
 interface Source {
@@ -160,7 +160,7 @@ export const takeContacts = (opposeSlip: boolean): WasmFunction =>
       const [first, second] = SIDES.map((side) => difference(armOf(source, axes, side), origins[side]));
       const at = routine.keepAll(first.map((part, axis) => select(second[axis], part, isSecondNearer)));
       put('at', ...at);
-      const rows = UNITS.map((unit) => routine.keepAll(wrenchOf(unit, at)));
+      const rows = units(3).map((unit) => routine.keepAll(wrenchOf(unit, at)));
       const responses = rows.map((row) => routine.keepAll(combination(mobility, row)));
       put('response', ...picked(OPENING, responses[ACROSS]));
       put('slipResponses', ...picked(SLIPPING, responses[0]), ...picked(SLIPPING, responses[1]));

@@ -1,4 +1,4 @@
-import { f32x4, i32, local, type Code } from '../../wasm.js';
+import { f32x4, i32, local, type Code } from '../../../wasm/binary.js';
 import { BODY, BODY_ARRAYS, HEADER } from './layout.js';
 
 /** The first argument of every routine is the address of the header. */

@@ -1,5 +1,5 @@
 // What the bodies do between the passes over the contacts.
-import { choose, f32x4, i32, type Code, type WasmFunction } from '../../wasm.js';
+import { choose, f32x4, i32, type Code, type WasmFunction } from '../../../wasm/binary.js';
 import { floatOf, integerOf, itemOf, rapiersItemOf, recordOf } from './header.js';
 import {
   compose,

@@ -1,4 +1,4 @@
-import { f32x4, i32, type Code } from '../../wasm.js';
+import { f32x4, i32, type Code } from '../../../wasm/binary.js';
 import { floatOf } from './header.js';
 import {
   combination,

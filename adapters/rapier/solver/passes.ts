@@ -1,6 +1,6 @@
 // Rapier's two kinds of pass over the contacts. One comes before the bodies move, and presses overlaps out. The other
 // comes after, takes the speed of that out again, and solves friction.
-import { f32x4, i32, local, type Code, type WasmFunction } from '../../wasm.js';
+import { f32x4, i32, local, type Code, type WasmFunction } from '../../../wasm/binary.js';
 import { floatOf, header, integerOf, itemOf } from './header.js';
 import {
   combination,
@@ -42,17 +42,13 @@ interface Solution {
   note(speed: Code): void;
 }
 
-function increase(routine: Routine, variables: Vector, changes: Vector): void {
-  changes.forEach((change, i) => change !== ZERO && routine.set(variables[i], plus(variables[i], change)));
-}
-
 /** Marks the bodies of the lanes that are not settled, unless only rounding keeps them from it. */
 function markUnsettled(routine: Routine, pair: Pair, correction: Code): void {
   const isBeyond = routine.keep(greater(correction, floatOf('tolerance')));
   routine.when(any(isBeyond), () => {
     const speed = routine.variable(ZERO);
     pair.overPoints((point) =>
-      increase(routine, [speed], [max(ZERO, div(load(point, POINT.impulse), load(point, POINT.mass)))]),
+      routine.increase([speed], [max(ZERO, div(load(point, POINT.impulse), load(point, POINT.mass)))]),
     );
     const lanes = routine.integer(f32x4.bits(and(isBeyond, greater(correction, times(of(ROUNDING), speed)))));
     const bodies = SIDES.map((side) => pair.bodies(side));
@@ -115,8 +111,8 @@ function solveNormal(
   const impulse = routine.keep(times(softness, max(ZERO, minus(before, times(mass, speed)))));
   const change = routine.keep(minus(impulse, before));
   routine.storeAll(point, POINT.impulse, [impulse]);
-  increase(routine, picked(OPENING, twist), scaled(loadAll(point, POINT.response, 3), change));
-  increase(routine, wrench, wrenchOf([ZERO, ZERO, change], [x, y, ZERO]));
+  routine.increase(picked(OPENING, twist), scaled(loadAll(point, POINT.response, 3), change));
+  routine.increase(wrench, wrenchOf([ZERO, ZERO, change], [x, y, ZERO]));
   note(div(abs(change), mass));
 }
 
@@ -196,8 +192,8 @@ function solveFriction({ routine, pair, twist, wrench, note }: Solution, point: 
   const responses = [0, 1].map((axis) =>
     loadAll(point, POINT.slipResponses + SLIPPING.length * WIDTH * axis, SLIPPING.length),
   );
-  increase(routine, picked(SLIPPING, twist), combination(responses, change));
-  increase(routine, wrench, wrenchOf([...change, ZERO], at));
+  routine.increase(picked(SLIPPING, twist), combination(responses, change));
+  routine.increase(wrench, wrenchOf([...change, ZERO], at));
   note(div(plus(abs(change[0]), abs(change[1])), m11));
   routine.when(pair.flag('isRough'), () =>
     easeNormalStep(
@@ -223,8 +219,7 @@ export const relax = (opposeSlip: boolean): WasmFunction =>
       const coupling = IN_PLANE.map((_, i) =>
         loadAll(pair.at, PAIR.coupling + OPENING.length * WIDTH * i, OPENING.length),
       );
-      increase(
-        routine,
+      routine.increase(
         picked(IN_PLANE, twist),
         coupling.map((row) => dot(row, picked(OPENING, wrench))),
       );

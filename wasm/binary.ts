@@ -20,7 +20,7 @@ const shuffle = (...lanes: number[]): ReturnType<typeof instruction> =>
   instruction(0xfd, 13, ...lanes.flatMap((lane) => [0, 1, 2, 3].map((byte) => 4 * lane + byte)));
 const floatBytes = (value: number): number[] => [...new Uint8Array(Float32Array.of(value).buffer)];
 
-export const [I32, F32, V128] = [0x7f, 0x7d, 0x7b];
+export const [I32, F32, F64, V128] = [0x7f, 0x7d, 0x7c, 0x7b];
 export const [UNREACHABLE, END] = [0x00, 0x0b];
 const RETURN = 0x0f;
 
@@ -63,13 +63,36 @@ export const i32 = {
 
 export const f32 = {
   of: (value: number): Code => [0x43, ...floatBytes(value)],
+  load: (address: Code, offset: number): Code => [...address, 0x2a, 2, ...unsigned(offset)],
   greater: instruction(0x5e),
   atMost: instruction(0x5f),
   add: instruction(0x92),
 };
 
+export const f64 = {
+  type: F64,
+  width: 8,
+  of: (value: number): Code => [0x44, ...new Uint8Array(Float64Array.of(value).buffer)],
+  load: (address: Code, offset = 0): Code => [...address, 0x2b, 3, ...unsigned(offset)],
+  store: (address: Code, offset: number, value: Code): Code =>
+    instruction(0x39, 3, ...unsigned(offset))(address, value),
+  greater: instruction(0x64),
+  /** The second, where the first is not a number. */
+  larger: (a: Code, b: Code): Code => choose(instruction(0x64)(a, b), a, b),
+  abs: instruction(0x99),
+  negate: instruction(0x9a),
+  sqrt: instruction(0x9f),
+  add: instruction(0xa0),
+  sub: instruction(0xa1),
+  mul: instruction(0xa2),
+  div: instruction(0xa3),
+  min: instruction(0xa4),
+};
+
 /** Four floats at once. A comparison gives a mask. */
 export const f32x4 = {
+  type: V128,
+  width: 16,
   of: (value: number, last = value): Code => [0xfd, 0x0c, ...[value, value, value, last].flatMap(floatBytes)],
   load: (address: Code, offset = 0): Code => [...address, 0xfd, 0x00, 4, ...unsigned(offset)],
   store: (address: Code, offset: number, value: Code): Code => [
