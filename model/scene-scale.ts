@@ -47,6 +47,8 @@ export interface SceneScale {
   readonly pushedOffCentre: boolean;
   /** Whether any shape is other than a box or a sphere. */
   readonly hasHulls: boolean;
+  /** Whether any blocks are bonded, for which the step is shorter than the contacts need. */
+  readonly bonded?: boolean;
   /** Whether the loading throws blocks about, or only brings them slowly to collapse. */
   readonly dynamic: boolean;
   /** Whether all that is asked is the load at which the structure begins to move, as in a tilt. */
@@ -119,6 +121,7 @@ export function sceneScale(scene: Scene, experiment: Experiment): SceneScale {
     hasHulls:
       scene.blocks.some(({ brittle }) => brittle) ||
       scene.bodies.some(({ shapes }) => shapes.some((shape) => shape.kind === 'hull' || shape.kind === 'mesh')),
+    ...(scene.bonds.length > 0 && { bonded: true }),
     dynamic: kind === 'shake' || kind === 'rest',
     seeksOnset: kind === 'tilt',
     longestStep: step,

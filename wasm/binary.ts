@@ -153,6 +153,8 @@ export interface Additions {
   readonly imported: number;
   /** By a function's index. */
   readonly insertions: Readonly<Record<number, readonly Insertion[]>>;
+  /** Code that takes the place of a function's own, by its index. It has no locals. */
+  readonly replacements: Readonly<Record<number, Code>>;
   /**
    * Functions that get a twin, by index, with the index of their type and the number of their parameters. A call goes to
    * the twin where `isChosen` holds, and the twin starts with `prelude`.
@@ -205,7 +207,7 @@ function withPrelude(body: Buffer, prelude: Code): Buffer {
 }
 
 /** A function with a twin becomes the choice between two new ones, so that no call of it has to be changed. */
-function withChangedCode(section: Buffer, { imported, insertions, twins }: Additions): Buffer {
+function withChangedCode(section: Buffer, { imported, insertions, replacements, twins }: Additions): Buffer {
   const [count, bodies] = takeNumber(section);
   const parts: Buffer[] = [];
   const added: Buffer[] = [];
@@ -214,7 +216,8 @@ function withChangedCode(section: Buffer, { imported, insertions, twins }: Addit
     const from = rest;
     let body;
     [body, rest] = takeSized(rest);
-    if (!insertions[index] && !twins.of[index]) continue;
+    if (!insertions[index] && !replacements[index] && !twins.of[index]) continue;
+    if (replacements[index]) body = join([[0], replacements[index], [END]]);
     body = (insertions[index] ?? []).reduce(withInsertion, body);
     if (twins.of[index]) {
       const original = imported + count + added.length;

@@ -13,7 +13,7 @@ const { local, setLocal, teeLocal, global, when, callIndirect, asWasmFunction } 
  */
 const SHA256 = '2935a533335952cf160de69186d03e8b3ad2895b65d20df1b74d197a7498bd6f';
 const IMPORTED_FUNCTIONS = 29;
-const FUNCTIONS = { buildHull: 88, updatePair: 359, step: 2643 };
+const FUNCTIONS = { buildHull: 88, updatePair: 359, now: 1974, step: 2643 };
 const GLOBALS = { ownSubsteps: 3, watchesPairs: 4, remainders: 5, flatter: 6, farthestTurn: 7, tier: 8, tied: 9 };
 /** The step, the collision of two shapes, and the snapshots. Together they take seconds to optimise. */
 const LARGE_FUNCTIONS = {
@@ -100,6 +100,9 @@ function carryRounding(): Insertion {
 const STOCK_FLAT = 0.99965471;
 const keepFacets: Insertion = { after: f32.of(STOCK_FLAT), code: f32.add(global(GLOBALS.flatter)) };
 
+/** Rapier's timing of itself, which nobody reads, takes a seventh of a lone block's step. An instant has three words. */
+const stoppedClock: Code = [0, 4, 8].flatMap((offset) => i32.store(local(0), offset, i32.of(0)));
+
 export function mended(binary: Buffer): Buffer<ArrayBuffer> {
   if (createHash('sha256').update(binary).digest('hex') !== SHA256)
     throw new Error("Rapier's WebAssembly is not the one expected. Install Rapier 0.21.0.");
@@ -124,6 +127,7 @@ export function mended(binary: Buffer): Buffer<ArrayBuffer> {
       [FUNCTIONS.buildHull]: [keepFacets],
       [FUNCTIONS.updatePair]: [passTiedPairs(), refreshTurnedPairs(), afterPair],
     },
+    replacements: { [FUNCTIONS.now]: stoppedClock },
     twins: {
       of: LARGE_FUNCTIONS,
       isChosen: global(GLOBALS.tier),

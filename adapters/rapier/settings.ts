@@ -43,6 +43,7 @@ export const ownSettings = z.strictObject({
     .min(0)
     .max(NEVER)
     .describe('how far blocks may turn together before all contact points are found again'),
+  reuseSteps: z.int().min(1).max(1000).describe('the steps from one look at that turn to the next'),
   speedLimit: z.number().positive().meta({ unit: 'm/s', description: 'Rapier holds every body below this' }),
   correctionRate: z.number().positive().meta({
     unit: '1/s',
@@ -80,6 +81,7 @@ const STOCK: RapierSettings = {
     predictionDistance: 0.02,
     contactReuse: 0.05,
     reuseTurn: NEVER,
+    reuseSteps: 1,
     speedLimit: 400,
     correctionRate: 3,
     quadFaces: false,
@@ -136,7 +138,10 @@ const REUSE_TURN = 0.03;
 /** m/s: beyond anything that falls or is thrown. */
 const SPEED_LIMIT = 1e4;
 
-/** The longest step and the longest substep that a place can have, s. */
+/** Bonds need far shorter steps than contacts do. More of them than this between two looks at a pair gain little. */
+const MOST_REUSE_STEPS = 4;
+
+/** The longest step and the longest substep that the contacts of a place can have, s. */
 function stepsFor(place: SceneScale): { step: number; substep: number } {
   const fall = fallTime(place.blockSize, place.gravity);
   const [rates, impacts] = [ratesFor(place), impactShare(place)];
@@ -146,7 +151,7 @@ function stepsFor(place: SceneScale): { step: number; substep: number } {
     rates.substepsPerCourse * place.stackDepth,
     RATES.impacts.substeps * impacts,
   );
-  return { step: Math.min(fall / steps, place.longestStep), substep: fall / substeps };
+  return { step: fall / steps, substep: fall / substeps };
 }
 
 const reachOf = ({ interlocked, blockSize }: SceneScale, what: 'prediction' | 'reuse'): number =>
@@ -156,7 +161,12 @@ const mostOver: typeof leastOver = (scale, demand) => -leastOver(scale, (place) 
 
 function fromScene(scale: SceneScale, refinement: number): RapierSettings {
   const smallest = leastOver(scale, (place) => place.blockSize);
-  const step = tidy(leastOver(scale, (place) => stepsFor(place).step) / refinement);
+  const ofContacts = leastOver(scale, (place) => stepsFor(place).step);
+  const longest = Math.min(
+    ofContacts,
+    leastOver(scale, (place) => place.longestStep),
+  );
+  const step = tidy(longest / refinement);
   const substep = leastOver(scale, (place) => stepsFor(place).substep) / refinement;
   const { margin, loneMargin, stagger } = LENGTHS.hulls;
   const lengthUnit = tidy(LENGTHS.unit * scale.blockSize);
@@ -184,6 +194,7 @@ function fromScene(scale: SceneScale, refinement: number): RapierSettings {
       ),
       contactReuse: tidy(leastOver(scale, (place) => reachOf(place, 'reuse'))),
       reuseTurn: REUSE_TURN,
+      reuseSteps: scale.bonded ? Math.min(MOST_REUSE_STEPS, Math.floor(ofContacts / longest)) : 1,
       speedLimit: SPEED_LIMIT,
       // The speed of a fall from the top. A light block is crushed where this is too low for its load.
       correctionRate: tidy(Math.sqrt(2 * scale.gravity * scale.extent) / lengthUnit),

@@ -10,7 +10,7 @@ import { dropFalseContacts } from './false-contacts.js';
 import { closedHeadJoints } from './head-joints.js';
 import { alignWithLock, freeAxesOf } from './locks.js';
 import { BUILD, createEmptyWorld, loadRapier, toXyz, toXyzw } from './module.js';
-import type { RapierSettings } from './settings.js';
+import { NEVER, type RapierSettings } from './settings.js';
 import { ImpactSolver } from './solver/impacts.js';
 import { REMAINDER_BYTES } from './solver/layout.js';
 import { Substeps } from './solver/substeps.js';
@@ -34,9 +34,11 @@ export async function createWorld(scene: Scene, settings: RapierSettings): Promi
   const reuseTurn = toRadians(settings.rapier.reuseTurn);
   const access = bodyAccess(kernel, scene, handles);
   const corrections = { reuseTurn, remainders: remainders?.address, tied: ties.list?.address, substeps, afterPair };
+  const betweenLooks = { ...corrections, reuseTurn: toRadians(NEVER) };
+  const sinceLook = new Int32Array(1);
   /** What a snapshot holds besides Rapier's own. */
   const memories = (): Uint8Array[] => [
-    ...(impacts ? [new Uint8Array(impacts.memory.buffer)] : []),
+    ...[sinceLook, impacts?.memory].flatMap((own) => (own ? new Uint8Array(own.buffer) : [])),
     ...[remainders, ties.list].flatMap((memory) => memory?.bytes() ?? []),
   ];
   const withOneLock = moving.filter(
@@ -57,7 +59,8 @@ export async function createWorld(scene: Scene, settings: RapierSettings): Promi
     step() {
       for (const id of withOneLock)
         alignWithLock(world.getRigidBody(handles.bodies[id]), scene.bodies[id], settings.step);
-      kernel?.use(corrections);
+      kernel?.use(sinceLook[0] === 0 ? corrections : betweenLooks);
+      sinceLook[0] = (sinceLook[0] + 1) % settings.rapier.reuseSteps;
       world.physicsPipeline.step(
         world.gravity,
         world.integrationParameters,

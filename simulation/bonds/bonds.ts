@@ -6,7 +6,7 @@ import type { Measures } from '../../model/result.js';
 import { isFree, type BodyId, type Bond, type Scene } from '../../model/scene.js';
 import type { EngineLink } from '../engine-link.js';
 import type { Setup } from '../stage.js';
-import { Gauge, resolveLoad, type Resultants } from './breaking.js';
+import { Gauge, resolveLoad, staysShut, type Resultants } from './breaking.js';
 import { SIX } from './layout.js';
 import { bodiesNear, closelyBonded } from './near-pairs.js';
 import { BondSolver, type SolverMemory } from './solver.js';
@@ -30,7 +30,7 @@ export interface BondsMemory {
 export class Bonds {
   memory: BondsMemory;
   readonly solver: BondSolver;
-  private readonly gauge = new Gauge();
+  private readonly gauge: Gauge;
   private readonly motors: ({ bond: number } & NonNullable<Bond['motor']>)[];
   /** Of the motors that run in this step, by bond. */
   private speeds = new Map<number, number>();
@@ -43,6 +43,7 @@ export class Bonds {
     { settings, scale }: Setup,
   ) {
     this.solver = new BondSolver(link.world, scene, settings, scale);
+    this.gauge = new Gauge(scene.bonds);
     this.motors = scene.bonds.flatMap(({ motor }, bond) => (motor ? { bond, ...motor } : []));
     const [held, tied, peakUses] = [[...scene.bonds.keys()], [...ties.keys()], new Float64Array(scene.bonds.length)];
     this.memory = { held, tied, breaks: [], broken: new Map(), peakUses, energy: 0, motorWork: 0 };
@@ -61,16 +62,9 @@ export class Bonds {
    */
   breakOverloaded(time: number): void {
     const { solver, memory } = this;
-    const { loads } = solver;
     solver.afterStep(this.link.state);
     for (const [bond, speed] of this.speeds) memory.motorWork += speed * solver.linkage.arrays.impulses[SIX * bond + 3];
-    const failed: number[] = [];
-    for (const i of memory.held) {
-      const bond = this.scene.bonds[i];
-      const isBroken = memory.broken.has(i) || this.breaks(i, time);
-      if (isBroken && !this.gauge.staysShut(bond, loads, SIX * i)) failed.push(i);
-    }
-    this.release(failed);
+    this.release(this.failedBy(time));
     memory.energy = solver.energy;
   }
 
@@ -115,15 +109,27 @@ export class Bonds {
     memory.tied = memory.tied.filter((tie) => !loose.has(tie));
   }
 
-  private breaks(i: number, time: number): boolean {
-    const bond = this.scene.bonds[i];
-    const use = bond.capacity ? this.gauge.read(bond, bond.capacity, this.solver.loads, SIX * i) : 0;
-    if (use > this.memory.peakUses[i]) this.memory.peakUses[i] = use;
-    if (!(use > 1)) return false;
-    this.noteBroken(i);
-    const { name, between, at } = this.forcesOf(i);
+  /** Those that are broken and no longer pressed shut. It notes each that breaks now. */
+  private failedBy(time: number): number[] {
+    const { held, peakUses } = this.memory;
+    const { loads } = this.solver;
+    const failed: number[] = [];
+    for (const bond of held) {
+      if (!(peakUses[bond] > 1)) {
+        const use = this.gauge.read(bond, loads);
+        if (use > peakUses[bond]) peakUses[bond] = use;
+        if (!(use > 1)) continue;
+        this.noteBreak(bond, time);
+      }
+      if (!staysShut(this.scene.bonds[bond], loads, SIX * bond)) failed.push(bond);
+    }
+    return failed;
+  }
+
+  private noteBreak(bond: number, time: number): void {
+    this.noteBroken(bond);
+    const { name, between, at } = this.forcesOf(bond);
     this.memory.breaks.push({ ...(name !== undefined && { name }), between, time, mode: this.gauge.mode, at });
-    return true;
   }
 
   private noteBroken(bond: number): void {
@@ -131,8 +137,7 @@ export class Bonds {
   }
 
   resultantsOf(bond: number): Resultants {
-    const empty = { normal: 0, shear: 0, bending: 0, torsion: 0 };
-    return resolveLoad(this.scene.bonds[bond], this.solver.loads, SIX * bond, empty);
+    return resolveLoad(this.scene.bonds[bond], this.solver.loads, SIX * bond);
   }
 
   private forcesOf(bond: number): BondForces {
