@@ -62,7 +62,12 @@ export async function performRun(
   const { formats = [], folder = '', frameRate } = keep.exports ?? {};
   using files = await openExports(formats, request.experiment, folder, frameRate);
   const observers = [...(options.observers ?? []), ...files.observers, ...(recorder ? [recorder] : [])];
-  const run = await runExperiment(request.experiment, engine, settings, { ...options, observers, joints: keep.joints });
+  const run = await runExperiment(request.experiment, engine, settings, {
+    ...options,
+    observers,
+    joints: keep.joints,
+    dropsHistory: !keep.history,
+  });
   const { experiment, ...result } = run.result;
   const history = keep.history ? run.history : undefined;
   const kept = { result, history, recording: recorder?.recording(), joints: run.joints };

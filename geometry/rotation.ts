@@ -13,13 +13,11 @@ export const ORIGIN: Pose = { position: ZERO, rotation: NO_ROTATION };
 
 /** The rotation that does `first` and then `second`. */
 export function compose(second: Quaternion, first: Quaternion): Quaternion {
-  const [ax, ay, az, aw] = second;
-  const [bx, by, bz, bw] = first;
   return [
-    aw * bx + ax * bw + ay * bz - az * by,
-    aw * by - ax * bz + ay * bw + az * bx,
-    aw * bz + ax * by - ay * bx + az * bw,
-    aw * bw - ax * bx - ay * by - az * bz,
+    second[3] * first[0] + second[0] * first[3] + second[1] * first[2] - second[2] * first[1],
+    second[3] * first[1] - second[0] * first[2] + second[1] * first[3] + second[2] * first[0],
+    second[3] * first[2] + second[0] * first[1] - second[1] * first[0] + second[2] * first[3],
+    second[3] * first[3] - second[0] * first[0] - second[1] * first[1] - second[2] * first[2],
   ];
 }
 

@@ -72,6 +72,7 @@ const shakeSchema = z.strictObject({
   z: signalSchema.optional(),
   duration: seconds.optional().describe('by default the longest signal, and then the tail'),
   tail: secondsOrZero.default(2).describe('the quiet time after the longest signal'),
+  solveAtRest: z.boolean().optional().describe('take every step, even while the ground is too quiet to move anything'),
   settle,
 });
 

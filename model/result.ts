@@ -114,7 +114,8 @@ export interface Result {
   jointStiffness?: number | null;
   measures: Measures;
   health: Health;
-  cost: { steps: number; cpuSeconds: number; wallSeconds: number };
+  /** `restingSteps` are those of the steps that the engine was spared, where there are any. */
+  cost: { steps: number; restingSteps?: number; cpuSeconds: number; wallSeconds: number };
   experiment: Experiment;
 }
 

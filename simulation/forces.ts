@@ -124,6 +124,7 @@ export class Forces {
 
   /** What the forces, loads and actuations of the last step do between two states, at full gravity, J. */
   work(before: Float64Array, after: Float64Array): number {
+    if (this.loads.length + this.actuations.length === 0) return 0;
     const moved = (load: End): Vec3 => subtract(placeOf(load, after).point, placeOf(load, before).point);
     const turned = ({ body }: End): Vec3 =>
       toRotationVector(compose(poseIn(after, body).rotation, inverse(poseIn(before, body).rotation)));
@@ -136,6 +137,7 @@ export class Forces {
 
   /** In the springs, J. */
   energy(state: Float64Array): number {
+    if (this.springs.length === 0) return 0;
     return this.springs.reduce((sum, { ends, stiffness, restLength }) => {
       const [from, to] = ends.map((end) => placeOf(end, state).point);
       return sum + (stiffness * (length(subtract(to, from)) - restLength) ** 2) / 2;

@@ -1,4 +1,5 @@
 // Whether a structure that is left to itself can still fall. docs/method.md has the reasoning.
+import { distanceInside, outlineOf } from '../geometry/outline.js';
 import { composePoses, inverse, inversePose, rotate, transform } from '../geometry/rotation.js';
 import { addScaled, dot, length, mean, scale, subtract, type Vec3 } from '../geometry/vector.js';
 import { placedCorners, thicknessOf } from '../model/body.js';
@@ -6,7 +7,6 @@ import { GROUND, isFree, type Body, type BodyId, type Joint } from '../model/sce
 import { poseIn, POSITION, SPIN, vectorIn, VELOCITY } from '../model/state.js';
 import { fromTheTop, isBearing } from '../model/structures.js';
 import { isSphere, tiltOf, turnOf, type CollapseJudge } from './collapse.js';
-import { distanceInside, outlineOf } from './debris/outline.js';
 import type { Simulation } from './step.js';
 import { OUTLOOK, REST } from './tolerances.js';
 

@@ -26,6 +26,8 @@ export interface RunHooks {
   readonly onProgress?: (share: number) => void;
   readonly signal?: AbortSignal;
   readonly holds?: HoldWorkers;
+  /** The history will not be read, and may lack its rows. */
+  readonly dropsHistory?: boolean;
 }
 
 /** ms */
@@ -86,7 +88,7 @@ export async function runExperiment(
         totals,
         divergence,
       ),
-      cost: { steps, cpuSeconds, wallSeconds },
+      cost: { steps, ...(sim.restingSteps > 0 && { restingSteps: sim.restingSteps }), cpuSeconds, wallSeconds },
       experiment,
     },
     history,
@@ -108,12 +110,13 @@ function coarseness(
 
 function runLoading(
   sim: Simulation,
-  { observers = [], joints, onProgress, signal, holds }: RunHooks,
+  { observers = [], joints, onProgress, signal, holds, dropsHistory }: RunHooks,
 ): Promise<LoadingResult> {
   let lastPause = performance.now();
   const watchers: Watchers = {
     observers,
     joints,
+    dropsHistory,
     async pause(share) {
       if (performance.now() - lastPause < PAUSE_INTERVAL) return;
       onProgress?.(share);

@@ -53,6 +53,11 @@ export class Simulation implements Disposable {
   totals = { ...AT_START };
   /** The cost so far. A restore turns the clock in `totals` back, but not this. */
   stepsTaken = 0;
+  /** Those of them that the engine was spared, and whether the last was one. */
+  restingSteps = 0;
+  isResting = false;
+  /** Whether the contacts' forces may be asked for after any step. */
+  showsForces = false;
   readonly world: World;
   readonly forces: Forces;
   readonly brittle?: BrittleBlocks;
@@ -66,6 +71,7 @@ export class Simulation implements Disposable {
   /** It may only look. */
   afterStep?: () => void;
   private readonly startingSpringEnergy: number;
+  private readonly stepsBetweenPauses: number;
 
   static async open(engine: Engine, setup: Setup): Promise<Simulation> {
     const scene = withWholes(setup);
@@ -89,6 +95,7 @@ export class Simulation implements Disposable {
     this.totals.maxRotation = tiltOf(this.turn);
     this.totals.blockPeaks = raisePeaks([], setup.scene, this.state);
     this.startingSpringEnergy = this.forces.energy(this.state);
+    this.stepsBetweenPauses = Math.ceil(BLOCK_SUBSTEPS_BETWEEN_PAUSES / (setup.free.length * setup.settings.substeps));
   }
 
   /** One step, under a gravity that includes the loading. `share` scales the constant forces. */
@@ -114,6 +121,30 @@ export class Simulation implements Disposable {
     this.balanceEnergy(gravity, share, loadingBefore);
     this.advanceTotals();
     this.afterStep?.();
+  }
+
+  /**
+   * Lets a step pass in which nothing moves. With a gravity, the engine takes it too, only so that it has that step's
+   * forces to show: `wake` must then put it back.
+   */
+  rest(gravity?: Vec3): void {
+    this.isResting = true;
+    this.stepsTaken++;
+    this.restingSteps++;
+    this.setClock(this.totals.step + 1);
+    if (!gravity) return;
+    this.applyGravity(gravity);
+    this.world.step();
+  }
+
+  /** Ends a rest, and takes back so many of its steps. */
+  wake(steps: number, snapshot?: Uint8Array): void {
+    this.isResting = false;
+    this.stepsTaken -= steps;
+    this.restingSteps -= steps;
+    this.setClock(this.totals.step - steps);
+    if (snapshot) this.world.restore(snapshot);
+    this.gravity = undefined;
   }
 
   private applyGravity(gravity: Vec3): void {
@@ -158,8 +189,9 @@ export class Simulation implements Disposable {
     totals.peakKinetic = Math.max(totals.peakKinetic, sums.kinetic);
     totals.maxDisplacement = Math.max(totals.maxDisplacement, sums.farthest);
     this.turn = turnOf(scene, this.state, scene.tracked[0]);
-    totals.maxRotation = Math.max(totals.maxRotation, tiltOf(this.turn));
-    totals.blockPeaks = raisePeaks(totals.blockPeaks, scene, this.state);
+    const peaks = raisePeaks(totals.blockPeaks, scene, this.state);
+    if (peaks !== totals.blockPeaks) totals.maxRotation = Math.max(totals.maxRotation, tiltOf(this.turn));
+    totals.blockPeaks = peaks;
   }
 
   /** A step's change in this is the loading's work: that of gravity beyond the plain weight, and that of the motors, J. */
@@ -177,8 +209,7 @@ export class Simulation implements Disposable {
 
   /** True every few milliseconds of work: time to report progress, and to look for an abort. */
   get isDueToPause(): boolean {
-    const { free, settings } = this.setup;
-    return this.stepsTaken % Math.ceil(BLOCK_SUBSTEPS_BETWEEN_PAUSES / (free.length * settings.substeps)) === 0;
+    return this.stepsTaken % this.stepsBetweenPauses === 0;
   }
 
   /** The whole number of steps nearest to a time, and at least one. */

@@ -64,6 +64,20 @@ export const OUTLOOK = {
   longestWait: 100,
 };
 
+/** When the ground is too quiet to move a structure. Times are in time scales. */
+export const QUIET = {
+  /** A load that is borne is a mean over this time, which is short enough to keep the peaks of a record. */
+  window: 1 / 32,
+  /** A load counts as borne up to this share beyond those, since a mean falls short of its peak. */
+  slack: 0.01,
+  /** A block that tips or slides gains at least half as much speed as the load's excess over its limit would give it. */
+  excessPerYield: 2,
+  /** A structure that has been still for this long is at rest, and not at the top of a swing. */
+  calm: 0.5,
+  /** The joints get this long to go from the load that they were left with to the present one. */
+  lead: 0.25,
+};
+
 /** How a collapse is parted into rigid pieces. */
 export const MECHANISM = {
   /** Of the farthest move. A block that moved less stands still, and one within it of a part's motion belongs to it. */

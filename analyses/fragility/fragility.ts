@@ -55,7 +55,7 @@ export interface Fragility {
   readonly fits: ByMeasure<FragilityFit>;
 }
 
-const KEPT_OF_LOADING = ['tail', 'settle'];
+const KEPT_OF_LOADING = ['tail', 'settle', 'solveAtRest'];
 const MOST_RUNS_AHEAD = 8;
 /** Of a block's thickness. Any less is the give of the contacts. */
 const LEAST_MOVE = 1e-3;
@@ -75,7 +75,7 @@ export async function prepareFragility(
       throw new InputError(
         assignment.origin,
         'the records replace the loading',
-        'Only its tail and settle can be set.',
+        'Only its tail, settle and solveAtRest can be set.',
       );
   }
   const kept = KEPT_OF_LOADING.map((key) => [key, valueAt(source.data, ['loading', key])]);

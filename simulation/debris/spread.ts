@@ -1,10 +1,10 @@
 import { boundsOf, sizeOf } from '../../geometry/bounds.js';
+import { distanceOutside, outlineOf, type PlanPoint } from '../../geometry/outline.js';
 import { aboutAxis, composePoses, inversePose, type Pose } from '../../geometry/rotation.js';
 import { UP, type Vec3 } from '../../geometry/vector.js';
 import { roadCorners, type DebrisMap, type DebrisMeasures, type Road } from '../../model/debris.js';
 import type { Body } from '../../model/scene.js';
 import { DEBRIS } from '../tolerances.js';
-import { distanceOutside, outlineOf, type PlanPoint } from './outline.js';
 import { boundsOfPieces, piecesOf, pierce, type Piece } from './pieces.js';
 
 export interface Lying {

@@ -9,6 +9,7 @@ import type { Totals } from '../step.js';
 export interface Watchers {
   readonly observers: readonly Observer[];
   readonly joints?: JointsWanted;
+  readonly dropsHistory?: boolean;
   /** Reports the share that is done, and gives the thread a chance to see an abort. */
   pause(share: number): Promise<void>;
 }

@@ -57,11 +57,13 @@ export function restProgram(sim: Simulation, duration: number): Program {
   };
 }
 
+export const stepsOf = (duration: number, step: number): number => Math.ceil(duration / step - 1e-6);
+
 /** Settles the structure, and steps it through a program. */
 export async function runProgram(sim: Simulation, program: Program, watchers: Watchers): Promise<LoadingResult> {
   const { setup } = sim;
   const { timeScale, shortestTimeScale, scene, settings, experiment } = setup;
-  const steps = Math.ceil(program.duration / settings.step - 1e-6);
+  const steps = stepsOf(program.duration, settings.step);
   const allSteps = steps + settleTime(setup) / settings.step;
   const mostRows = Math.min(SAMPLING.mostRows, SAMPLING.mostValues / (6 * scene.tracked.length));
   const every = {
@@ -87,6 +89,8 @@ export async function runProgram(sim: Simulation, program: Program, watchers: Wa
   let unfinished: number | undefined;
   let hasCollapsed = false;
   let divergence: string | undefined;
+  sim.showsForces =
+    watchers.observers.some(({ wantsContacts }) => wantsContacts) || Boolean(watchers.joints?.at?.length);
 
   function show(observer: Observer, contacts?: Contact[]): void {
     const { time } = sim.totals;
@@ -95,7 +99,7 @@ export async function runProgram(sim: Simulation, program: Program, watchers: Wa
 
   function record(step: number, isLast: boolean): void {
     const { time } = sim.totals;
-    if (step % every.row === 0 || isLast) rows.push(rowOf(sim, program.values?.() ?? []));
+    if (!watchers.dropsHistory && (step % every.row === 0 || isLast)) rows.push(rowOf(sim, program.values?.() ?? []));
     for (let i = 0; i < framesShown.length; i++) {
       const observer = watchers.observers[i];
       if (!isLast && time + settings.step / 2 < framesShown[i] * observer.interval) continue;
@@ -131,7 +135,7 @@ export async function runProgram(sim: Simulation, program: Program, watchers: Wa
       if (isDue) unfinished = outlook?.risk();
       const isCertain = isDue && (unfinished ?? 0) <= OUTLOOK.safeShare;
       const isLast = isCertain || step >= lastStep || (hasCollapsed && Boolean(stops));
-      if (!hasCollapsed && (step % every.penetration === 0 || isLast)) {
+      if (!hasCollapsed && !sim.isResting && (step % every.penetration === 0 || isLast)) {
         readings = worstOf(readings, {
           penetration: penetrationOf(sim),
           slip: sim.bonds?.slip(),

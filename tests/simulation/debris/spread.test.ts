@@ -1,11 +1,10 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { debrisCsv } from '../../../formats/debris-csv.js';
+import { distanceOutside, outlineOf } from '../../../geometry/outline.js';
 import { fromEulerDegrees } from '../../../geometry/rotation.js';
 import { ROTATION, startingState, STATE_STRIDE, VELOCITY } from '../../../model/state.js';
-import { checkDebris } from '../../../simulation/debris/rubble.js';
-import { distanceOutside, outlineOf } from '../../../simulation/debris/outline.js';
-import { measureRubble } from '../../../simulation/debris/rubble.js';
+import { checkDebris, measureRubble } from '../../../simulation/debris/rubble.js';
 import { stageWith } from './rubble.js';
 
 /** A pier of 2 × 1 m in plan stands at the origin. The other blocks start on top of it, and end where they `lie`. */

@@ -1,0 +1,117 @@
+// Spares the engine the steps of a shake in which nothing can move. docs/method.md has the reasoning.
+import { add, addScaled, length, scale, subtract, ZERO, type Vec3 } from '../../geometry/vector.js';
+import { appliedLoads } from '../../model/loads.js';
+import { SPIN, STATE_STRIDE, VELOCITY } from '../../model/state.js';
+import type { Stage } from '../stage.js';
+import type { Simulation } from '../step.js';
+import { QUIET } from '../tolerances.js';
+import { BorneLoads } from './borne-loads.js';
+import { smoothStep } from './loading-result.js';
+
+/** Whether only weight and rigid dry joints act. Anything else may swing, creep or break under a load that it has borne. */
+export function canRest({ scene, experiment, brittle, dummies, free }: Stage): boolean {
+  const others = [scene.bonds, experiment.springs, appliedLoads(scene), brittle, dummies];
+  const isPlain = (id: number): boolean => !scene.bodies[id].damping && !scene.blocks[id].velocity?.some(Boolean);
+  return !scene.elasticJoints && others.every(({ length }) => length === 0) && free.every(isPlain);
+}
+
+/** Steps a shake, but leaves a structure that is at rest as it is for as long as the load is one that it has borne. */
+export class QuietGround {
+  private readonly steps: Record<'window' | 'calm' | 'lead', number>;
+  private borne = new BorneLoads();
+  /** Since the structure last moved, in steps. */
+  private calm = 0;
+  /** Of the present window: the state that it began with, its steps so far, and the sum of their gravities. */
+  private readonly before: Float64Array;
+  private taken = 0;
+  private total = ZERO;
+  /** While the structure rests: the step at which it wakes, and the engine as it was left. */
+  private rest?: { readonly until: number; readonly gravity: Vec3; readonly snapshot?: Uint8Array };
+
+  /** `gravityIn` gives that of a step by its number. The engine takes the last step, which leaves the forces of the end. */
+  constructor(
+    private readonly sim: Simulation,
+    private readonly gravityIn: (step: number) => Vec3,
+    private readonly lastStep: number,
+  ) {
+    const { timeScale, shortestTimeScale } = sim.setup;
+    this.steps = {
+      window: sim.stepsIn(QUIET.window * shortestTimeScale),
+      calm: sim.stepsIn(QUIET.calm * timeScale),
+      lead: sim.stepsIn(QUIET.lead * timeScale),
+    };
+    this.before = sim.state.slice();
+  }
+
+  advance(): void {
+    const { sim, rest } = this;
+    const { step } = sim.totals;
+    if (rest && step < rest.until) return sim.rest(rest.snapshot && this.gravityIn(step));
+    if (rest) this.wake(rest);
+    const gravity = this.gravityIn(step);
+    sim.step(gravity);
+    this.total = add(this.total, gravity);
+    if (++this.taken === this.steps.window) this.endWindow();
+  }
+
+  private endWindow(): void {
+    const { sim, taken } = this;
+    if (this.isMoving()) {
+      if (this.calm > 0) this.borne = new BorneLoads();
+      this.calm = 0;
+    } else {
+      this.borne.add(this.carriedOf(scale(this.total, 1 / taken)));
+      this.calm += taken;
+      if (this.calm >= this.steps.calm) this.restIfWorthwhile();
+    }
+    this.before.set(sim.state);
+    this.taken = 0;
+    this.total = ZERO;
+  }
+
+  private isMoving(): boolean {
+    const { state, setup } = this.sim;
+    const sizeAt = (at: number): number => Math.sqrt(state[at] ** 2 + state[at + 1] ** 2 + state[at + 2] ** 2);
+    return setup.free.some((id) => {
+      const at = STATE_STRIDE * id;
+      const speed = sizeAt(at + VELOCITY) + (sizeAt(at + SPIN) * length(setup.scene.bodies[id].size)) / 2;
+      return !(speed < setup.structureOf[id].restSpeed);
+    });
+  }
+
+  /** The part of the window's mean gravity that the joints carried. The rest set a block moving, however slightly. */
+  private carriedOf([x, y, z]: Vec3): Vec3 {
+    const { before } = this;
+    const { state, setup } = this.sim;
+    let gained = 0;
+    for (const id of setup.free) {
+      const at = STATE_STRIDE * id + VELOCITY;
+      gained = Math.max(gained, (state[at] - before[at]) * x + (state[at + 1] - before[at + 1]) * y);
+    }
+    const yielded = gained / (this.taken * setup.settings.step * (x * x + y * y)) || 0;
+    const share = Math.max(0, 1 - QUIET.excessPerYield * yielded);
+    return [share * x, share * y, z];
+  }
+
+  private restIfWorthwhile(): void {
+    const { sim } = this;
+    const { step } = sim.totals;
+    let until = step;
+    while (until < this.lastStep && this.borne.has(this.gravityIn(until))) until++;
+    if (until - step < 2 * this.steps.lead) return;
+    this.rest = { until, gravity: sim.gravity!, snapshot: sim.showsForces ? sim.world.save() : undefined };
+  }
+
+  /** Takes the last few steps after all, and eases the joints from the load that they were left with to the present one. */
+  private wake({ until, gravity, snapshot }: NonNullable<QuietGround['rest']>): void {
+    const { sim } = this;
+    const { lead } = this.steps;
+    sim.wake(lead, snapshot);
+    for (let i = 1; i <= lead; i++) {
+      const change = subtract(this.gravityIn(until - lead + i - 1), gravity);
+      sim.step(addScaled(gravity, change, smoothStep(i / lead)));
+    }
+    this.before.set(sim.state);
+    this.rest = undefined;
+  }
+}
