@@ -39,6 +39,8 @@ type Round = Pick<Keep, 'history'>;
 export interface Runner extends AsyncDisposable {
   /** How many runs can go on at once. */
   readonly slots: number;
+  /** Whether several calls of `stream` share those slots well. On a cluster each would be a job of its own. */
+  readonly overlapsRounds?: boolean;
   /** One run, on this machine. A tilt search may use a second thread that is idle, with the same result. */
   run(request: RunRequest, options?: RunExtras): Promise<Outcome>;
   isStored(request: RunRequest, options?: RunExtras): Promise<boolean>;
@@ -88,6 +90,7 @@ export function openRunner(options: RunnerOptions = {}): Runner {
 
   return {
     slots: typeof where === 'object' ? where.tasks : jobs,
+    overlapsRounds: where === 'pool',
     run: async (request, given = {}) => outcomeOf(request, 0, ...(await answer(request, given, true))),
     isStored: async (request, given = {}) => Boolean(await store?.read(await keyOf(request, given), given.history)),
     async *stream(requests, { history = false } = {}) {

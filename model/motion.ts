@@ -83,17 +83,18 @@ function sineMotion({ acceleration, displacement, frequency, cycles = Infinity, 
   return ending(velocity, (t) => acceleration! * sum(t, (w) => Math.sin(w * t)), duration, grain, 'coasts');
 }
 
-function sampledMotion({ quantity, dt, values }: Samples): Motion {
+function sampledMotion({ quantity, dt, values: given }: Samples): Motion {
+  const values = Float64Array.from(given);
   const last = values.length - 1;
   const interval = (time: number): number => Math.min(Math.floor(time / dt), last - 1);
-  const slope = (series: readonly number[], i: number): number => (series[i + 1] - series[i]) / dt;
-  const between = (series: readonly number[], time: number): number => {
+  const slope = (series: Float64Array, i: number): number => (series[i + 1] - series[i]) / dt;
+  const between = (series: Float64Array, time: number): number => {
     const i = interval(time);
     return series[i] + slope(series, i) * (time - i * dt);
   };
   if (quantity === 'acceleration') {
-    const velocities = [0];
-    for (let i = 0; i < last; i++) velocities.push(velocities[i] + (dt * (values[i] + values[i + 1])) / 2);
+    const velocities = new Float64Array(values.length);
+    for (let i = 0; i < last; i++) velocities[i + 1] = velocities[i] + (dt * (values[i] + values[i + 1])) / 2;
     const velocity: Curve = (time) => {
       const i = interval(time);
       return velocities[i] + ((time - i * dt) * (values[i] + between(values, time))) / 2;

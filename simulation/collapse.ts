@@ -133,5 +133,5 @@ export const turnOf = ({ bodies }: Scene, state: Float64Array, id: BodyId): Quat
   compose(poseIn(state, id).rotation, inverse(bodies[id].upright.rotation));
 
 /** The angle by which a rotation tips the vertical, rad. */
-export const tiltOf = (q: Quaternion): number =>
+export const tiltOf = (q: ArrayLike<number>): number =>
   2 * Math.atan2(Math.sqrt(q[0] * q[0] + q[1] * q[1]), Math.sqrt(q[2] * q[2] + q[3] * q[3]));

@@ -3,10 +3,9 @@ import { compose, inverse, inversePose, rotate, toRotationVector, transform } fr
 import { add, cross, dot, length, scale, subtract, ZERO, type Vec3 } from '../geometry/vector.js';
 import { appliedLoads } from '../model/loads.js';
 import { factorOf, type Course } from '../model/motion.js';
-import type { SolverSettings } from '../model/result.js';
 import { GROUND, type BodyId } from '../model/scene.js';
 import { poseIn, SPIN, vectorIn, VELOCITY } from '../model/state.js';
-import type { Stage } from './stage.js';
+import type { Setup, Stage } from './stage.js';
 
 interface End {
   readonly body: BodyId;
@@ -84,14 +83,9 @@ export class Forces {
   }
 
   /** For the step from a time. `share` scales the forces and loads, which rise with gravity. */
-  apply(
-    world: Pick<World, 'setForce'>,
-    state: Float64Array,
-    share: number,
-    { step, substeps }: SolverSettings,
-    time: number,
-  ): void {
+  apply(world: Pick<World, 'setForce'>, state: Float64Array, share: number, time: number, setup: Setup): void {
     if (this.loads.length + this.springs.length + this.actuations.length === 0) return;
+    const { step, substeps } = setup.settings;
     // A force that is held through several substeps lags, and would pump a spring up. This reads it as far ahead.
     const lead = (step * (substeps - 1)) / (2 * substeps);
     const totals = new Map<BodyId, readonly [Vec3, Vec3]>();

@@ -1,4 +1,3 @@
-import { toRotationVector, type Quaternion } from '../geometry/rotation.js';
 import { toDegrees } from '../geometry/vector.js';
 import { SAMPLING } from './tolerances.js';
 
@@ -13,11 +12,15 @@ export class ImpactFinder {
   /** ° */
   readonly peakRotations: number[] = [];
   /** The tilt at the peak of the present swing. */
-  private peak = { x: 0, y: 0, size: 0 };
-  private last = { time: 0, along: 0, rate: 0 };
+  private readonly peak = { x: 0, y: 0, size: 0 };
+  private readonly last = { time: 0, along: 0, rate: 0 };
 
-  add(time: number, turn: Quaternion): void {
-    const [x, y] = toRotationVector(turn);
+  /** From the block's turn as a quaternion. It runs in each step, and so makes no objects. */
+  add(time: number, turn: Float64Array): void {
+    const sine = Math.sqrt(turn[0] * turn[0] + turn[1] * turn[1] + turn[2] * turn[2]);
+    const perSine = sine && ((turn[3] < 0 ? -2 : 2) * Math.atan2(sine, Math.abs(turn[3]))) / sine;
+    const x = turn[0] * perSine;
+    const y = turn[1] * perSine;
     const { peak, last, impactTimes, peakRotations } = this;
     const size = Math.sqrt(x * x + y * y);
     const along = peak.size ? (x * peak.x + y * peak.y) / peak.size : size;
@@ -29,15 +32,19 @@ export class ImpactFinder {
       const rate = last.rate < 0 ? last.rate : (along - last.along) / interval;
       impactTimes.push(last.time + Math.min(last.along / -rate, interval + UPRIGHT / -rate));
       peakRotations.push(0);
-      this.peak = { x: 0, y: 0, size: 0 };
-      this.last = { time, along: 0, rate: 0 };
+      Object.assign(peak, { x: 0, y: 0, size: 0 });
+      Object.assign(last, { time, along: 0, rate: 0 });
       return;
     }
     if (size > peak.size) {
-      this.peak = { x, y, size };
+      peak.x = x;
+      peak.y = y;
+      peak.size = size;
       if (impactTimes.length > 0)
-        peakRotations[impactTimes.length - 1] = Math.max(peakRotations.at(-1)!, toDegrees(size));
+        peakRotations[impactTimes.length - 1] = Math.max(peakRotations[impactTimes.length - 1], toDegrees(size));
     }
-    this.last = { time, along, rate: time > last.time ? (along - last.along) / (time - last.time) : 0 };
+    last.rate = time > last.time ? (along - last.along) / (time - last.time) : 0;
+    last.time = time;
+    last.along = along;
   }
 }

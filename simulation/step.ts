@@ -1,37 +1,34 @@
 import type { Engine, World } from '../adapters/engine.js';
-import type { Quaternion } from '../geometry/rotation.js';
 import type { Vec3 } from '../geometry/vector.js';
 import type { BodyId } from '../model/scene.js';
 import { SPIN, startingState, STATE_STRIDE, VELOCITY, type Contact } from '../model/state.js';
-import { raisePeaks, type BlockPeaks } from './block-peaks.js';
+import { TrackedBlocks, type BlockPeaks } from './block-peaks.js';
 import { BodySums } from './body-sums.js';
 import { Bonds, type BondsMemory } from './bonds/bonds.js';
 import { tiesOfNearPairs } from './bonds/near-pairs.js';
-import { tiltOf, turnOf } from './collapse.js';
+import { tiltOf } from './collapse.js';
 import { EngineLink } from './engine-link.js';
 import { Forces } from './forces.js';
 import { BrittleBlocks, withWholes } from './fracture.js';
 import type { Setup } from './stage.js';
 import { RUNAWAY_ENERGY } from './tolerances.js';
 
-const AT_START = {
-  /** In steps and in s; negative while gravity rises. */
-  step: 0,
-  time: 0,
-  /** The work of the loading, J. */
-  input: 0,
-  /** The least that the energy less the input has been, and the most that it has risen above that since, J. */
-  leastBalance: 0,
-  gain: 0,
-  peakKinetic: 0,
-  maxDisplacement: 0,
-  /** rad */
-  maxRotation: 0,
-  blockPeaks: [] as BlockPeaks,
-};
-
 /** A run's one clock, and what the run has added up so far. */
-export type Totals = typeof AT_START;
+export class Totals {
+  /** In steps and in s; negative while gravity rises. */
+  step = 0;
+  time = 0;
+  /** The work of the loading, J. */
+  input = 0;
+  /** The least that the energy less the input has been, and the most that it has risen above that since, J. */
+  leastBalance = 0;
+  gain = 0;
+  peakKinetic = 0;
+  maxDisplacement = 0;
+  /** rad */
+  maxRotation = 0;
+  blockPeaks: BlockPeaks = [];
+}
 
 /** A moment of a run that a simulation of the same experiment, in any thread, can go on from. It is plain data. */
 export interface Checkpoint {
@@ -50,7 +47,7 @@ const BLOCK_SUBSTEPS_BETWEEN_PAUSES = 2000;
 /** A scene being stepped on an engine. A loading drives it by calling `step`. */
 export class Simulation implements Disposable {
   readonly state: Float64Array;
-  totals = { ...AT_START };
+  totals = new Totals();
   /** The cost so far. A restore turns the clock in `totals` back, but not this. */
   stepsTaken = 0;
   /** Those of them that the engine was spared, and whether the last was one. */
@@ -62,8 +59,7 @@ export class Simulation implements Disposable {
   readonly forces: Forces;
   readonly brittle?: BrittleBlocks;
   readonly sums: BodySums;
-  /** Of the first tracked block. */
-  turn: Quaternion;
+  readonly tracked: TrackedBlocks;
   /** Of the last step: the state before it, its gravity, and the forces and torques that were set for it. */
   readonly previous: Float64Array;
   gravity: Vec3 | undefined;
@@ -72,6 +68,10 @@ export class Simulation implements Disposable {
   afterStep?: () => void;
   private readonly startingSpringEnergy: number;
   private readonly stepsBetweenPauses: number;
+  /** The setup's step and gravity, and the energy of a fall through its extent. Each step would have to look them up. */
+  private readonly interval: number;
+  private readonly weight: number;
+  private readonly fallEnergy: number;
 
   static async open(engine: Engine, setup: Setup): Promise<Simulation> {
     const scene = withWholes(setup);
@@ -91,9 +91,12 @@ export class Simulation implements Disposable {
     this.forces = new Forces(setup);
     if (setup.brittle.length > 0) this.brittle = new BrittleBlocks(link, setup, bonds);
     this.sums = new BodySums(setup);
-    this.turn = turnOf(setup.scene, this.state, setup.scene.tracked[0]);
-    this.totals.maxRotation = tiltOf(this.turn);
-    this.totals.blockPeaks = raisePeaks([], setup.scene, this.state);
+    this.tracked = new TrackedBlocks(setup.scene);
+    this.totals.blockPeaks = this.tracked.raise([], this.state);
+    this.totals.maxRotation = tiltOf(this.tracked.firstTurn);
+    this.interval = setup.settings.step;
+    this.weight = setup.scene.gravity;
+    this.fallEnergy = this.sums.mass * setup.scale.gravity * setup.scale.extent;
     this.startingSpringEnergy = this.forces.energy(this.state);
     this.stepsBetweenPauses = Math.ceil(BLOCK_SUBSTEPS_BETWEEN_PAUSES / (setup.free.length * setup.settings.substeps));
   }
@@ -101,12 +104,12 @@ export class Simulation implements Disposable {
   /** One step, under a gravity that includes the loading. `share` scales the constant forces. */
   step(gravity: Vec3, share = 1): void {
     const { bonds, brittle, link } = this;
-    const endTime = (this.totals.step + 1) * this.setup.settings.step;
+    const endTime = (this.totals.step + 1) * this.interval;
     const loadingBefore = this.loadingPotential(gravity);
     this.stepsTaken++;
     try {
       this.applyGravity(gravity);
-      this.forces.apply(this, this.state, share, this.setup.settings, this.totals.time);
+      this.forces.apply(this, this.state, share, this.totals.time, this.setup);
       brittle?.gatherForces();
       bonds?.applyForces(gravity, endTime);
       link.world.step();
@@ -170,8 +173,7 @@ export class Simulation implements Disposable {
     const ofForces = share * this.forces.work(this.previous, this.state);
     const input = totals.input + this.loadingPotential(gravity) - loadingBefore + ofForces;
     const balance = sums.kinetic + potential - input;
-    const { gravity: g, extent } = this.setup.scale;
-    const available = sums.mass * g * extent + Math.abs(totals.input) + Math.abs(potential) + this.startingSpringEnergy;
+    const available = this.fallEnergy + Math.abs(totals.input) + Math.abs(potential) + this.startingSpringEnergy;
     if (!(balance < RUNAWAY_ENERGY * available)) {
       this.state.set(this.previous);
       sums.update(this.state);
@@ -184,27 +186,25 @@ export class Simulation implements Disposable {
 
   private advanceTotals(): void {
     const { sums, totals } = this;
-    const { scene } = this.setup;
     this.setClock(totals.step + 1);
     totals.peakKinetic = Math.max(totals.peakKinetic, sums.kinetic);
     totals.maxDisplacement = Math.max(totals.maxDisplacement, sums.farthest);
-    this.turn = turnOf(scene, this.state, scene.tracked[0]);
-    const peaks = raisePeaks(totals.blockPeaks, scene, this.state);
-    if (peaks !== totals.blockPeaks) totals.maxRotation = Math.max(totals.maxRotation, tiltOf(this.turn));
+    const peaks = this.tracked.raise(totals.blockPeaks, this.state);
+    if (peaks !== totals.blockPeaks) totals.maxRotation = Math.max(totals.maxRotation, tiltOf(this.tracked.firstTurn));
     totals.blockPeaks = peaks;
   }
 
   /** A step's change in this is the loading's work: that of gravity beyond the plain weight, and that of the motors, J. */
   private loadingPotential(gravity: Vec3): number {
     const { shift } = this.sums;
-    const vertical = gravity[2] + this.setup.scene.gravity;
+    const vertical = gravity[2] + this.weight;
     return gravity[0] * shift[0] + gravity[1] * shift[1] + vertical * shift[2] + (this.bonds?.memory.motorWork ?? 0);
   }
 
   /** Against the level ground and the start, with the springs, the joints and the bonds, J. */
   get potential(): number {
     const inSprings = this.forces.energy(this.state) - this.startingSpringEnergy + (this.world.jointEnergy?.() ?? 0);
-    return this.setup.scene.gravity * this.sums.shift[2] + inSprings + (this.bonds?.memory.energy ?? 0);
+    return this.weight * this.sums.shift[2] + inSprings + (this.bonds?.memory.energy ?? 0);
   }
 
   /** True every few milliseconds of work: time to report progress, and to look for an abort. */
@@ -214,12 +214,12 @@ export class Simulation implements Disposable {
 
   /** The whole number of steps nearest to a time, and at least one. */
   stepsIn(seconds: number): number {
-    return Math.max(1, Math.round(seconds / this.setup.settings.step));
+    return Math.max(1, Math.round(seconds / this.interval));
   }
 
   setClock(step: number): void {
     this.totals.step = step;
-    this.totals.time = step * this.setup.settings.step;
+    this.totals.time = step * this.interval;
   }
 
   setForce(body: BodyId, force: Vec3, torque: Vec3): void {
@@ -270,7 +270,7 @@ export class Simulation implements Disposable {
     this.brittle?.restore(new Map(fractures));
     this.gravity = undefined;
     this.state.set(state);
-    this.totals = { ...totals };
+    this.totals = Object.assign(new Totals(), totals);
     this.sums.update(this.state);
   }
 

@@ -27,6 +27,8 @@ export class Impacts {
   /** What the last substep's impacts gave the first body at each point. */
   readonly impulses = new Map<number, Vec3>();
   private readonly substep: number;
+  private readonly bodyCount: number;
+  private readonly mostIterations: number;
   readonly leastSpeed: number;
   /** The word of each body's spent iterations. They are in the heap, so that a snapshot has them. */
   private readonly spent: number;
@@ -34,11 +36,13 @@ export class Impacts {
   constructor(
     ammo: Ammo,
     private readonly manifolds: Manifolds,
-    private readonly scene: Scene,
+    scene: Scene,
     private readonly lengths: BodyLengths,
     private readonly settings: BulletSettings,
   ) {
     this.substep = settings.step / settings.substeps;
+    this.bodyCount = scene.bodies.length;
+    this.mostIterations = settings.bullet.impactIterations;
     this.leastSpeed = LEAST_SPEED * (scene.gravity || GRAVITY) * lengths.scale * this.substep;
     this.spent = ammo._malloc(4 * scene.bodies.length) >> 2;
     ammo.HEAPF32.fill(0, this.spent, this.spent + scene.bodies.length);
@@ -48,9 +52,8 @@ export class Impacts {
     const { manifolds, spent } = this;
     const { heap } = manifolds;
     if (this.impulses.size > 0) this.impulses.clear();
-    for (let at = spent; at < spent + this.scene.bodies.length; at++)
-      heap[at] = Math.max(0, heap[at] - ALLOWANCE.perSubstep);
-    if (!this.settings.bullet.impactIterations) return;
+    for (let at = spent; at < spent + this.bodyCount; at++) heap[at] = Math.max(0, heap[at] - ALLOWANCE.perSubstep);
+    if (!this.mostIterations) return;
     let solved: Set<BodyId> | undefined;
     for (const manifold of manifolds.all) {
       if (!this.isStruck(manifold)) continue;
@@ -69,7 +72,7 @@ export class Impacts {
         if (heap[point + POINT.restitution] === 0) continue;
         if (heap[point + POINT.distance] > 0 && manifolds.closingSpeed(manifold, point) > this.leastSpeed)
           heap[point + POINT.distance] = APART;
-        if (this.settings.bullet.impactIterations) heap[point + POINT.restitution] = 0;
+        if (this.mostIterations) heap[point + POINT.restitution] = 0;
       }
     }
   }
@@ -110,7 +113,7 @@ export class Impacts {
     }
     const allowed = Math.max(ALLOWANCE.least, ALLOWANCE.burst / count) - mostSpent;
     if (allowed < ALLOWANCE.least && !mayBounce) return indices.keys();
-    const most = Math.min(this.settings.bullet.impactIterations, Math.max(allowed, this.settings.iterations));
+    const most = Math.min(this.mostIterations, Math.max(allowed, this.settings.iterations));
     const iterations = this.solve(words, joined, indices, most);
     if (allowed > 0) for (const id of indices.keys()) heap[spent + id] += iterations + ALLOWANCE.toStart;
     return indices.keys();

@@ -1,6 +1,6 @@
 import type Types from 'ammojs-typed/wasm';
 import { addScaled, byAxis, dot, length, scale, subtract, type Vec3 } from '../../geometry/vector.js';
-import { GROUND, type BodyId, type Scene, type Shape } from '../../model/scene.js';
+import type { BodyId, Scene, Shape } from '../../model/scene.js';
 import { ARRAY, BODY, DISPATCHER, MANIFOLD, POINT, VECTOR_WORDS } from './layout.js';
 import type { BodyLengths } from './lengths.js';
 import { wordOf, type Ammo } from './module.js';
@@ -16,13 +16,9 @@ export function intoBody(heap: Float32Array, body: number, [x, y, z]: Vec3): Vec
 export const outOfBody = (heap: Float32Array, body: number, vector: Vec3): Vec3 =>
   byAxis((row) => dot(vectorAt(heap, body + BODY.basis + VECTOR_WORDS * row), vector));
 
-/** Of a body at a contact point, along one of the ground's axes. */
-function velocityAt(heap: Float32Array, body: number, point: number, axis: number): number {
-  const j = axis === 2 ? 0 : axis + 1;
-  const k = axis === 0 ? 2 : axis - 1;
-  const armJ = heap[point + POINT.positionOnB + j] - heap[body + BODY.origin + j];
-  const armK = heap[point + POINT.positionOnB + k] - heap[body + BODY.origin + k];
-  return heap[body + BODY.velocity + axis] + heap[body + BODY.spin + j] * armK - heap[body + BODY.spin + k] * armJ;
+/** Setting an array's length is slow, even to what it is. */
+function cutTo(list: number[], length: number): void {
+  while (list.length > length) list.pop();
 }
 
 /**
@@ -37,9 +33,12 @@ export class Manifolds {
   /** Those without points: their shapes' bounding boxes meet. */
   readonly empty: number[] = [];
   heap: Float32Array;
+  integers: Int32Array;
   /** For the ground and each body, more than the distance from its centre to any corner. */
   private readonly reaches: Float64Array;
-  private integers: Int32Array;
+  /** For the same, whether it can move, and the materials of its shapes. */
+  private readonly moves: Uint8Array;
+  private readonly materials: Int32Array[];
   private readonly dispatcher: number;
   private readonly byBody: number[][];
   private isSorted = false;
@@ -52,6 +51,10 @@ export class Manifolds {
   ) {
     this.reaches = Float64Array.from([0, ...scene.bodies.map(({ size }) => length(size) * lengths.scale)]);
     this.dispatcher = wordOf(ammo, dispatcher);
+    this.moves = Uint8Array.from([0, ...scene.bodies.map(({ motion }) => Number(motion !== 'fixed'))]);
+    this.materials = [scene.ground ? [scene.ground] : [], ...scene.bodies.map(({ shapes }) => shapes)].map((parts) =>
+      Int32Array.from(parts.map(({ material }) => material)),
+    );
     this.byBody = scene.bodies.map(() => []);
     [this.heap, this.integers] = [ammo.HEAPF32, ammo.HEAP32];
   }
@@ -73,14 +76,15 @@ export class Manifolds {
         if (!this.isKnown(manifold)) this.fresh[fresh++] = manifold;
       }
     }
-    // Setting a length is slow, even to what it is.
-    if (this.empty.length > size - found) this.empty.length = size - found;
-    if (this.all.length > found) this.all.length = found;
-    if (this.fresh.length > fresh) this.fresh.length = fresh;
+    cutTo(this.empty, size - found);
+    cutTo(this.all, found);
+    cutTo(this.fresh, fresh);
     this.isSorted = false;
   }
 
+  /** A view is emptied when the heap grows. */
   renewViews(): void {
+    if (this.heap.length > 0) return;
     this.heap = this.ammo.HEAPF32;
     this.integers = this.ammo.HEAP32;
   }
@@ -129,18 +133,23 @@ export class Manifolds {
     return (shapes.length > 1 && shapes[this.integers[point + POINT.children + side]]) || shapes[0];
   }
 
+  material(manifold: number, point: number, side: number): number {
+    const materials = this.materials[this.id(manifold, side) + 1];
+    return (materials.length > 1 ? materials[this.integers[point + POINT.children + side]] : undefined) ?? materials[0];
+  }
+
   shapesOf(id: BodyId): readonly Shape[] {
     return this.scene.bodies[id].shapes;
   }
 
   canMove(id: BodyId): boolean {
-    return id !== GROUND && this.scene.bodies[id].motion !== 'fixed';
+    return this.moves[id + 1] === 1;
   }
 
   /** Those on a body that can move. */
   of(id: BodyId): readonly number[] {
     if (!this.isSorted) {
-      for (const own of this.byBody) own.length = 0;
+      for (const own of this.byBody) cutTo(own, 0);
       for (const manifold of this.all) {
         for (let side = 0; side < 2; side++)
           if (this.canMove(this.id(manifold, side))) this.byBody[this.id(manifold, side)].push(manifold);
@@ -203,12 +212,23 @@ export class Manifolds {
   /** How fast the two bodies near each other at a point. */
   closingSpeed(manifold: number, point: number): number {
     const { heap } = this;
-    const a = this.body(manifold, 0);
-    const b = this.body(manifold, 1);
+    const normalX = heap[point + POINT.normalOnB];
+    const normalY = heap[point + POINT.normalOnB + 1];
+    const normalZ = heap[point + POINT.normalOnB + 2];
     let speed = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      speed +=
-        heap[point + POINT.normalOnB + axis] * (velocityAt(heap, b, point, axis) - velocityAt(heap, a, point, axis));
+    for (let side = 0; side < 2; side++) {
+      const body = this.body(manifold, side);
+      const x = heap[point + POINT.positionOnB] - heap[body + BODY.origin];
+      const y = heap[point + POINT.positionOnB + 1] - heap[body + BODY.origin + 1];
+      const z = heap[point + POINT.positionOnB + 2] - heap[body + BODY.origin + 2];
+      const spinX = heap[body + BODY.spin];
+      const spinY = heap[body + BODY.spin + 1];
+      const spinZ = heap[body + BODY.spin + 2];
+      const alongNormal =
+        normalX * (heap[body + BODY.velocity] + spinY * z - spinZ * y) +
+        normalY * (heap[body + BODY.velocity + 1] + spinZ * x - spinX * z) +
+        normalZ * (heap[body + BODY.velocity + 2] + spinX * y - spinY * x);
+      speed += side ? alongNormal : -alongNormal;
     }
     return speed;
   }

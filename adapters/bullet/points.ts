@@ -1,4 +1,4 @@
-import { GROUND, type Scene } from '../../model/scene.js';
+import type { Scene } from '../../model/scene.js';
 import { MANIFOLD, POINT } from './layout.js';
 import type { BodyLengths } from './lengths.js';
 import type { Manifolds } from './manifolds.js';
@@ -13,20 +13,19 @@ export function takeOffSkins(manifolds: Manifolds, lengths: BodyLengths): void {
 }
 
 /** Bullet would multiply the two bodies' frictions, and hold the product to 10. */
-export function setPairFriction(manifolds: Manifolds, { ground, friction, materials }: Scene, bounces: boolean): void {
+export function setPairFriction(manifolds: Manifolds, { friction, materials }: Scene, bounces: boolean): void {
   const { heap } = manifolds;
   // Whether a point may bounce changes with its load, even in a pair that lies still.
   for (const manifold of bounces ? manifolds.all : manifolds.fresh) {
-    const first = manifolds.id(manifold, 0);
-    const second = manifolds.id(manifold, 1);
     for (let i = 0; i < manifolds.count(manifold); i++) {
       const point = manifolds.point(manifold, i);
-      const a = (first === GROUND ? ground! : manifolds.shape(first, point, 0)).material;
-      const b = (second === GROUND ? ground! : manifolds.shape(second, point, 1)).material;
+      const a = manifolds.material(manifold, point, 0);
+      const b = manifolds.material(manifold, point, 1);
       heap[point + POINT.friction] = friction[a][b];
       // A point that bears load would shiver if it bounced.
       const isLoaded = heap[point + POINT.impulse] > 0;
-      heap[point + POINT.restitution] = isLoaded ? 0 : Math.min(materials[a].restitution, materials[b].restitution);
+      heap[point + POINT.restitution] =
+        isLoaded || !bounces ? 0 : Math.min(materials[a].restitution, materials[b].restitution);
     }
   }
 }

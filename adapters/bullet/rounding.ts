@@ -15,6 +15,7 @@ export function roundingCarrier(ammo: Ammo, { bodies }: Scene, words: readonly n
   const carried = ammo._malloc(4 * 3 * far.length) >> 2;
   ammo.HEAPF32.fill(0, carried, carried + 3 * far.length);
   return () => {
+    if (far.length === 0) return;
     const heap = ammo.HEAPF32;
     for (let i = 0; i < far.length; i++) {
       for (let axis = 0; axis < 3; axis++) {

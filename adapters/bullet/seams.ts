@@ -13,8 +13,13 @@ const SUBSTEPS_BETWEEN_CHECKS = 8;
 /** Bullet ages a point up to twice in the substep that finds it. */
 const NEW = 2;
 
+/** The ground has no seams. */
+const isOnGround = (manifolds: Manifolds, manifold: number): boolean =>
+  manifolds.id(manifold, 0) === GROUND || manifolds.id(manifold, 1) === GROUND;
+
 export function dropSeamPoints(manifolds: Manifolds, lengths: BodyLengths): void {
   for (const manifold of manifolds.fresh) {
+    if (isOnGround(manifolds, manifold)) continue;
     for (let i = manifolds.count(manifold) - 1; i >= 0; i--) {
       const point = manifolds.point(manifold, i);
       const age = manifolds.age(point);
@@ -30,7 +35,6 @@ function isAtSeam(manifolds: Manifolds, lengths: BodyLengths, manifold: number, 
   const { heap } = manifolds;
   const rider = manifolds.id(manifold, side);
   const next = manifolds.id(manifold, 1 - side);
-  if (next === GROUND || rider === GROUND) return false;
   const tolerance = Math.min(lengths.flush(rider), lengths.flush(next));
   const skins = lengths.skin(rider) + lengths.skin(next);
   const at = point + (side ? POINT.positionOnA : POINT.positionOnB);
@@ -100,7 +104,7 @@ const FLAT = 0.05;
 export function levelSeamEdges(manifolds: Manifolds, lengths: BodyLengths, leastSpeed: number, substep: number): void {
   const { heap } = manifolds;
   for (const manifold of manifolds.fresh) {
-    if (manifolds.topSpeed(manifold) < leastSpeed) continue;
+    if (isOnGround(manifolds, manifold) || manifolds.topSpeed(manifold) < leastSpeed) continue;
     for (let i = 0; i < manifolds.count(manifold); i++) {
       const point = manifolds.point(manifold, i);
       const speed = manifolds.closingSpeed(manifold, point);
@@ -122,7 +126,7 @@ function pivotDepth(
 ): number | undefined {
   const { heap } = manifolds;
   const rider = manifolds.id(manifold, side);
-  if (!manifolds.canMove(rider) || manifolds.id(manifold, 1 - side) === GROUND) return undefined;
+  if (!manifolds.canMove(rider)) return undefined;
   const up = scale(vectorAt(heap, point + POINT.normalOnB), side ? -1 : 1);
   let depth: number | undefined;
   for (const other of manifolds.of(rider)) {

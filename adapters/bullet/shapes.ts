@@ -49,8 +49,8 @@ export class ShapeMaker {
   }
 
   /** Valid until the next call. */
-  vector([x, y, z]: Vec3, factor = this.settings.bullet.lengthScale): Types.btVector3 {
-    this.scratch.setValue(x * factor, y * factor, z * factor);
+  vector(parts: Vec3, factor = this.lengths.scale): Types.btVector3 {
+    this.scratch.setValue(parts[0] * factor, parts[1] * factor, parts[2] * factor);
     return this.scratch;
   }
 

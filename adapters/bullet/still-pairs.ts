@@ -23,7 +23,7 @@ export class StillPairs {
 
   /** Without `findsWholeFaces`, Bullet needs several searches to gather a joint's points. */
   constructor(
-    private readonly ammo: Ammo,
+    ammo: Ammo,
     dynamics: Types.btDiscreteDynamicsWorld,
     private readonly manifolds: Manifolds,
     { bodies }: Scene,
@@ -76,8 +76,7 @@ export class StillPairs {
    */
   endSubstep(): void {
     const { manifolds, solver, table } = this;
-    const { heap } = manifolds;
-    const integers = this.ammo.HEAP32;
+    const { heap, integers } = manifolds;
     if (integers[solver + SOLVER.splitImpulse]) this.renewLeeways(heap);
     integers[solver + SOLVER.splitImpulse] = 0;
     const deep = heap[solver + SOLVER.splitThreshold];

@@ -34,7 +34,8 @@ export async function createWorld(given: Scene, settings: BulletSettings): Promi
   const heap = await Heap.take();
   const { ammo } = heap;
   const { lengthScale, skin, roundCone, pairFriction, flushJoint, exactHulls } = settings.bullet;
-  const substep = settings.step / settings.substeps;
+  const { substeps } = settings;
+  const substep = settings.step / substeps;
   const dynamics = createDynamics(ammo, scene, settings);
   const shapes = new ShapeMaker(ammo, scene, lengths, settings);
   const { ground, bodies } = addBodies(ammo, dynamics, shapes, scene, settings);
@@ -77,7 +78,7 @@ export async function createWorld(given: Scene, settings: BulletSettings): Promi
     if (pairFriction) setPairFriction(manifolds, scene, bounces);
     impacts.resolve();
     if (bounces) impacts.deferBounces();
-    applyForces();
+    if (forces.size + damped.length > 0) applyForces();
     if (roundCone) setFrictionAxes(manifolds);
     if (skin) leaveOutOpenPoints(manifolds, impacts.leastSpeed, substep);
     stillPairs.endSubstep();
@@ -103,7 +104,7 @@ export async function createWorld(given: Scene, settings: BulletSettings): Promi
       // It stays set if Bullet throws, and the heap is then not used again.
       heap.trapped = true;
       // The 0 asks for one step of just this length, without Bullet's own clock.
-      for (let i = 0; i < settings.substeps; i++) {
+      for (let i = 0; i < substeps; i++) {
         dynamics.stepSimulation(substep, 0);
         carryRounding();
       }
@@ -114,7 +115,8 @@ export async function createWorld(given: Scene, settings: BulletSettings): Promi
     setVelocity: (body, velocity) => bodies[body].setLinearVelocity(shapes.vector(velocity)),
     setSpin: (body, spin) => bodies[body].setAngularVelocity(shapes.vector(spin, 1)),
     readState(into) {
-      for (const id of moving) readBody(ammo.HEAPF32, words[id], 1 / lengthScale, into, STATE_STRIDE * id);
+      manifolds.renewViews();
+      for (const id of moving) readBody(manifolds.heap, words[id], 1 / lengthScale, into, STATE_STRIDE * id);
     },
     contacts: (of) => readContacts(manifolds, impacts.impulses, settings, of),
     checks: bulletChecks(given, settings, manifolds),

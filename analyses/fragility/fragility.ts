@@ -57,6 +57,7 @@ export interface Fragility {
 
 const KEPT_OF_LOADING = ['tail', 'settle', 'solveAtRest'];
 const MOST_RUNS_AHEAD = 8;
+const TEAMS_PER_SLOT = 4;
 /** Of a block's thickness. Any less is the give of the contacts. */
 const LEAST_MOVE = 1e-3;
 /** What a record that has not yet caused collapse is guessed to need. */
@@ -114,24 +115,32 @@ export async function runFragility(
   const known = sets.map(() => new Map<number, Shaking>());
   const climbOf = (record: number): Climb => climb(ladder, (intensity) => known[record].get(intensity)?.verdict);
   const durations = sets.map((set) => shakeDuration(requestAt(study, set, 1).experiment.loading as ShakeLoading));
-  let open = [...sets.keys()].sort((a, b) => durations[b] - durations[a]);
+  const longestFirst = [...sets.keys()].sort((a, b) => durations[b] - durations[a]);
   const left = sets.map((_, record) => runsLeft(climbOf(record)));
+  const finished = (): number => left.filter((each) => each === 0).length;
   let runs = 0;
-  while (open.length > 0) {
-    const ahead = Math.min(Math.ceil(runner.slots / open.length), MOST_RUNS_AHEAD);
-    const round = open.map((record) => ({ record, intensities: climbOf(record).wanted.slice(0, ahead) }));
-    const requests = function* (): Generator<RunRequest & { record: number; intensity: number }> {
-      for (const { record, intensities } of round)
-        for (const intensity of intensities) yield { ...requestAt(study, sets[record], intensity), record, intensity };
-    };
-    for await (const outcome of runner.stream(requests())) {
-      const { record, intensity } = outcome.request;
-      known[record].set(intensity, shakingOf(outcome, sets[record], study, intensity, leastMove));
-      left[record] = runsLeft(climbOf(record));
-      onProgress?.(++runs / left.reduce((sum, each) => sum + each, runs), left.filter((each) => each === 0).length);
+  async function climbTogether(records: readonly number[]): Promise<void> {
+    for (let open = records; open.length > 0; open = open.filter((record) => left[record] > 0)) {
+      const ahead = Math.min(Math.ceil(runner.slots / (sets.length - finished())), MOST_RUNS_AHEAD);
+      const round = open.map((record) => ({ record, intensities: climbOf(record).wanted.slice(0, ahead) }));
+      const requests = function* (): Generator<RunRequest & { record: number; intensity: number }> {
+        for (const { record, intensities } of round)
+          for (const intensity of intensities)
+            yield { ...requestAt(study, sets[record], intensity), record, intensity };
+      };
+      for await (const outcome of runner.stream(requests())) {
+        const { record, intensity } = outcome.request;
+        known[record].set(intensity, shakingOf(outcome, sets[record], study, intensity, leastMove));
+        left[record] = runsLeft(climbOf(record));
+        onProgress?.(++runs / left.reduce((sum, each) => sum + each, runs), finished());
+      }
     }
-    open = open.filter((record) => climbOf(record).wanted.length > 0);
   }
+  // Workers would stand idle at the end of each round, unless another team's runs were waiting.
+  const teams = runner.overlapsRounds ? Math.min(sets.length, TEAMS_PER_SLOT * runner.slots) : 1;
+  await Promise.all(
+    Array.from({ length: teams }, (_, team) => climbTogether(longestFirst.filter((_, i) => i % teams === team))),
+  );
 
   const records = sets.map((set, record): RecordOutcome => {
     const { used, stood, collapsed } = climbOf(record);

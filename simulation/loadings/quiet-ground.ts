@@ -1,5 +1,5 @@
 // Spares the engine the steps of a shake in which nothing can move. docs/method.md has the reasoning.
-import { add, addScaled, length, scale, subtract, ZERO, type Vec3 } from '../../geometry/vector.js';
+import { byAxis, length, type Vec3 } from '../../geometry/vector.js';
 import { appliedLoads } from '../../model/loads.js';
 import { SPIN, STATE_STRIDE, VELOCITY } from '../../model/state.js';
 import type { Stage } from '../stage.js';
@@ -24,7 +24,9 @@ export class QuietGround {
   /** Of the present window: the state that it began with, its steps so far, and the sum of their gravities. */
   private readonly before: Float64Array;
   private taken = 0;
-  private total = ZERO;
+  private readonly total = new Float64Array(3);
+  /** For each free block: where it is in a state, the distance to its farthest corner, and its rest speed. */
+  private readonly blocks: readonly Record<'at' | 'reach' | 'restSpeed', number>[];
   /** While the structure rests: the step at which it wakes, and the engine as it was left. */
   private rest?: { readonly until: number; readonly gravity: Vec3; readonly snapshot?: Uint8Array };
 
@@ -34,7 +36,12 @@ export class QuietGround {
     private readonly gravityIn: (step: number) => Vec3,
     private readonly lastStep: number,
   ) {
-    const { timeScale, shortestTimeScale } = sim.setup;
+    const { timeScale, shortestTimeScale, free, scene, structureOf } = sim.setup;
+    this.blocks = free.map((id) => ({
+      at: STATE_STRIDE * id,
+      reach: length(scene.bodies[id].size) / 2,
+      restSpeed: structureOf[id].restSpeed,
+    }));
     this.steps = {
       window: sim.stepsIn(QUIET.window * shortestTimeScale),
       calm: sim.stepsIn(QUIET.calm * timeScale),
@@ -50,7 +57,7 @@ export class QuietGround {
     if (rest) this.wake(rest);
     const gravity = this.gravityIn(step);
     sim.step(gravity);
-    this.total = add(this.total, gravity);
+    for (let axis = 0; axis < 3; axis++) this.total[axis] += gravity[axis];
     if (++this.taken === this.steps.window) this.endWindow();
   }
 
@@ -60,35 +67,34 @@ export class QuietGround {
       if (this.calm > 0) this.borne = new BorneLoads();
       this.calm = 0;
     } else {
-      this.borne.add(this.carriedOf(scale(this.total, 1 / taken)));
+      this.borne.add(this.carried());
       this.calm += taken;
       if (this.calm >= this.steps.calm) this.restIfWorthwhile();
     }
     this.before.set(sim.state);
     this.taken = 0;
-    this.total = ZERO;
+    this.total.fill(0);
   }
 
   private isMoving(): boolean {
-    const { state, setup } = this.sim;
+    const { state } = this.sim;
     const sizeAt = (at: number): number => Math.sqrt(state[at] ** 2 + state[at + 1] ** 2 + state[at + 2] ** 2);
-    return setup.free.some((id) => {
-      const at = STATE_STRIDE * id;
-      const speed = sizeAt(at + VELOCITY) + (sizeAt(at + SPIN) * length(setup.scene.bodies[id].size)) / 2;
-      return !(speed < setup.structureOf[id].restSpeed);
-    });
+    return !this.blocks.every(
+      ({ at, reach, restSpeed }) => sizeAt(at + VELOCITY) + reach * sizeAt(at + SPIN) < restSpeed,
+    );
   }
 
   /** The part of the window's mean gravity that the joints carried. The rest set a block moving, however slightly. */
-  private carriedOf([x, y, z]: Vec3): Vec3 {
-    const { before } = this;
+  private carried(): Vec3 {
+    const { before, total, taken } = this;
+    const [x, y, z] = [total[0] / taken, total[1] / taken, total[2] / taken];
     const { state, setup } = this.sim;
     let gained = 0;
-    for (const id of setup.free) {
-      const at = STATE_STRIDE * id + VELOCITY;
+    for (const block of this.blocks) {
+      const at = block.at + VELOCITY;
       gained = Math.max(gained, (state[at] - before[at]) * x + (state[at + 1] - before[at + 1]) * y);
     }
-    const yielded = gained / (this.taken * setup.settings.step * (x * x + y * y)) || 0;
+    const yielded = gained / (taken * setup.settings.step * (x * x + y * y)) || 0;
     const share = Math.max(0, 1 - QUIET.excessPerYield * yielded);
     return [share * x, share * y, z];
   }
@@ -108,8 +114,8 @@ export class QuietGround {
     const { lead } = this.steps;
     sim.wake(lead, snapshot);
     for (let i = 1; i <= lead; i++) {
-      const change = subtract(this.gravityIn(until - lead + i - 1), gravity);
-      sim.step(addScaled(gravity, change, smoothStep(i / lead)));
+      const [due, share] = [this.gravityIn(until - lead + i - 1), smoothStep(i / lead)];
+      sim.step(byAxis((axis) => gravity[axis] + share * (due[axis] - gravity[axis])));
     }
     this.before.set(sim.state);
     this.rest = undefined;

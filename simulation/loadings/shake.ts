@@ -30,14 +30,14 @@ class AxisSteps {
 
 /** In the ground's frame: each step takes the ground's change of velocity from every block, jumps included. */
 export function shakeProgram(sim: Simulation, loading: ShakeLoading): Program {
-  const { scene, settings } = sim.setup;
+  const [weight, interval] = [sim.setup.scene.gravity, sim.setup.settings.step];
   const motions = shakeMotions(loading);
   const duration = shakeDuration(loading);
-  const axes = motions.map((motion) => new AxisSteps(motion, settings.step));
+  const axes = motions.map((motion) => new AxisSteps(motion, interval));
   const gravityIn = (step: number): Vec3 => [
     0 - axes[0].goTo(step),
     0 - axes[1].goTo(step),
-    -scene.gravity - axes[2].goTo(step),
+    -weight - axes[2].goTo(step),
   ];
   const mayRest = !loading.solveAtRest && canRest(sim.setup);
   let quiet: QuietGround | undefined;
@@ -53,9 +53,9 @@ export function shakeProgram(sim: Simulation, loading: ShakeLoading): Program {
       const { step } = sim.totals;
       for (let axis = 0; axis < 3; axis++) {
         axes[axis].goTo(step);
-        displacement[axis] += ((axes[axis].before + axes[axis].after) * settings.step) / 2;
+        displacement[axis] += ((axes[axis].before + axes[axis].after) * interval) / 2;
       }
-      if (mayRest) (quiet ??= new QuietGround(sim, gravityIn, stepsOf(duration, settings.step) - 1)).advance();
+      if (mayRest) (quiet ??= new QuietGround(sim, gravityIn, stepsOf(duration, interval) - 1)).advance();
       else sim.step(gravityIn(step));
     },
     values: () => motions.map((motion) => motion.acceleration(sim.totals.time)),

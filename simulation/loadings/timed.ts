@@ -62,9 +62,10 @@ export const stepsOf = (duration: number, step: number): number => Math.ceil(dur
 /** Settles the structure, and steps it through a program. */
 export async function runProgram(sim: Simulation, program: Program, watchers: Watchers): Promise<LoadingResult> {
   const { setup } = sim;
-  const { timeScale, shortestTimeScale, scene, settings, experiment } = setup;
-  const steps = stepsOf(program.duration, settings.step);
-  const allSteps = steps + settleTime(setup) / settings.step;
+  const { timeScale, shortestTimeScale, scene, experiment } = setup;
+  const interval = setup.settings.step;
+  const steps = stepsOf(program.duration, interval);
+  const allSteps = steps + settleTime(setup) / interval;
   const mostRows = Math.min(SAMPLING.mostRows, SAMPLING.mostValues / (6 * scene.tracked.length));
   const every = {
     row: Math.max(sim.stepsIn(SAMPLING.row * shortestTimeScale), Math.ceil(steps / mostRows)),
@@ -102,8 +103,8 @@ export async function runProgram(sim: Simulation, program: Program, watchers: Wa
     if (!watchers.dropsHistory && (step % every.row === 0 || isLast)) rows.push(rowOf(sim, program.values?.() ?? []));
     for (let i = 0; i < framesShown.length; i++) {
       const observer = watchers.observers[i];
-      if (!isLast && time + settings.step / 2 < framesShown[i] * observer.interval) continue;
-      framesShown[i] = Math.floor((time + settings.step / 2) / observer.interval) + 1;
+      if (!isLast && time + interval / 2 < framesShown[i] * observer.interval) continue;
+      framesShown[i] = Math.floor((time + interval / 2) / observer.interval) + 1;
       show(observer, observer.wantsContacts ? sim.contacts() : undefined);
     }
     dummyLoads?.update(time);
@@ -112,17 +113,17 @@ export async function runProgram(sim: Simulation, program: Program, watchers: Wa
 
   try {
     readings = await settle(sim, pause, program.whileSettling);
-    impacts.add(0, sim.turn);
+    impacts.add(0, sim.tracked.firstTurn);
     launch(0);
     record(0, false);
     for (let step = 1; ; step++) {
-      const time = (step - 1) * settings.step;
+      const time = (step - 1) * interval;
       if (program.isRest && step > 0.75 * steps) restWatch ??= new RestWatch(sim, steps - step + 1);
       if (program.endsFree && step > watchedFrom) outlook ??= new Outlook(sim, judge);
-      launch(time + settings.step);
+      launch(time + interval);
       program.advance(time);
       restWatch?.afterStep();
-      impacts.add(step * settings.step, sim.turn);
+      impacts.add(step * interval, sim.tracked.firstTurn);
       // A limit of displacement counts whenever it is passed, so the judge goes on looking.
       if (step % every.judge === 0 && (!hasCollapsed || experiment.collapse.displacement)) {
         const stood = !hasCollapsed;
