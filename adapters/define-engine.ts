@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SolverSettings } from '../model/result.js';
 import type { SceneScale } from '../model/scene-scale.js';
 import { POSITION, ROTATION, SPIN, STATE_STRIDE, VELOCITY } from '../model/state.js';

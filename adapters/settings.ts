@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { metresOrZero, seconds } from '../model/quantities.js';
 import type { SolverSettings } from '../model/result.js';
 import { placesOf, type PlaceScale, type SceneScale } from '../model/scene-scale.js';

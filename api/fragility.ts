@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { FragilityDocument } from '../analyses/fragility/document.js';
 import { chooseLadder } from '../analyses/fragility/ladder.js';
 import { readLimitState, type Limits } from '../analyses/limit-state.js';

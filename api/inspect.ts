@@ -1,5 +1,4 @@
 import { basename, join } from 'node:path';
-import { z } from 'zod';
 import type { BlocksSummary, Inspection as Found, InspectOptions as Reading } from '../analyses/inspect/inspect.js';
 import type { InspectedChannel } from '../analyses/inspect/record.js';
 import { writeFileAtomic } from '../formats/write-file.js';
@@ -7,6 +6,7 @@ import type { ExperimentFile } from '../input/file-schemas.js';
 import { isInputError } from '../model/errors.js';
 import { Call, type Terminal } from './call.js';
 import { rulesOf, type ReadOptions, type RunOptions } from './options.js';
+import * as z from 'zod';
 
 export interface InspectOptions extends Reading, Pick<ReadOptions, 'onWarning'>, Pick<RunOptions, 'out'> {}
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { EXPORT_FORMATS, type ExportFormat } from '../execution/exports.js';
 import { check, rule } from '../formats/check.js';
 import { readingOptionsSchema } from '../formats/records/options.js';

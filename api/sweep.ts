@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { chooseColumns, CURVE_ERROR } from '../analyses/sweep/columns.js';
 import { caseCount, gridOf } from '../analyses/sweep/grid.js';
 import { openSweep, runSweep, type SweepRun } from '../analyses/sweep/sweep.js';

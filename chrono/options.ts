@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseDecimal } from '../formats/numbers.js';
 import { quote } from '../formats/text.js';
 import { InputError, suggest } from '../model/errors.js';

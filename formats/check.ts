@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { InputError, type Fault } from '../model/errors.js';
 import { describeIssue, type Wording } from './issue-wording.js';
 import { valueAt, withValueAt, type KeyPath } from './key-path.js';

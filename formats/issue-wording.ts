@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { listSome, suggest } from '../model/errors.js';
 import { isMapping, valueAt } from './key-path.js';
 import { counted } from './numbers.js';

@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import { z } from 'zod';
 import { toDegrees } from '../geometry/vector.js';
 import { InputError } from '../model/errors.js';
 import type { MeasuredHistory } from '../model/measured.js';
@@ -10,6 +9,7 @@ import { findColumn, readTable, type Table, type TableColumn } from './table.js'
 import { hasMultiplier } from './tables/headings.js';
 import { pathFrom } from './text.js';
 import { lengthFactor, motionUnit } from './units.js';
+import * as z from 'zod';
 
 const column = z.union([z.string(), z.int().min(1)]);
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { degrees } from '../model/quantities.js';
 import { check, rule } from './check.js';
 import { readDocument, type Document } from './document.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { check } from './check.js';
 import { readDocument, type Document } from './document.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { measuredSchema } from '../model/measured.js';
 import { check, rule } from './check.js';
 import type { Document } from './document.js';

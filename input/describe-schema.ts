@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { commonSettings } from '../adapters/settings.js';
 import { materialSchema } from '../model/block.js';
 import { loadingSchema } from '../model/loading.js';

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { z } from 'zod';
 import type { Engine, SolverOverrides } from '../adapters/engine.js';
 import { keepingLoopAlive } from '../adapters/keep-alive.js';
 import { commonSettings } from '../adapters/settings.js';
@@ -10,6 +9,7 @@ import { isMapping, valueAt, type KeyPath, type Mapping } from '../formats/key-p
 import { InputError, suggest } from '../model/errors.js';
 import type { Loading } from '../model/loading.js';
 import { option } from '../model/option-names.js';
+import type * as z from 'zod';
 
 const BUILT_IN: Record<string, () => Promise<{ default: unknown }>> = {
   bullet: () => import('../adapters/bullet/index.js'),

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { geometryOptionsSchema } from '../formats/geometry/options.js';
 import { curveOptionsSchema } from '../formats/measured-curve.js';
 import { recordOptionsSchema } from '../formats/records/options.js';

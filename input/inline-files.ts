@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { check } from '../formats/check.js';
 import { isMapping, valueAt, withValueAt, type KeyPath, type Mapping } from '../formats/key-path.js';
 import { directionWarnings, type Axis } from '../formats/records/directions.js';

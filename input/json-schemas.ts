@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { recordsSchema } from '../formats/records-file.js';
 import { settingsSchema } from '../formats/settings-file.js';
 import { studySchema } from '../formats/study-file.js';

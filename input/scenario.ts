@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { unknownName } from '../model/errors.js';
 import type { SCENARIOS } from '../scenarios/index.js';
 

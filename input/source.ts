@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
-import { z } from 'zod';
 import { check } from '../formats/check.js';
 import { readDocument, type Document } from '../formats/document.js';
 import { checkNesting, depthOf } from '../formats/document-limits.js';
@@ -8,6 +7,7 @@ import { isMapping, type Mapping } from '../formats/key-path.js';
 import { InputError, suggest } from '../model/errors.js';
 import { loadScenarios, scenarioUseSchema } from './scenario.js';
 import { readStandardInput, STANDARD_INPUT } from './standard-input.js';
+import * as z from 'zod';
 
 const mapping = z.record(z.string(), z.unknown());
 

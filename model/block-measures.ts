@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { degrees, metresOrZero, name } from './quantities.js';
 
 /** How a tracked block moved. A peak is the largest size in any step, and a residual is the value at the end. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { frictionCoefficient, metres, metresOrZero, name, secondsOrZero, triple, vector } from './quantities.js';
 
 export const materialSchema = z.strictObject({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Vec3 } from '../geometry/vector.js';
 import type { DummyOutcome } from './dummy.js';
 import { metres, metresOrZero, name, rule } from './quantities.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { byAxis, scale, type Vec3 } from '../geometry/vector.js';
 import type { Block } from './block.js';
 import { buildBody } from './body.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { blockSchema, materialSchema, springSchema } from './block.js';
 import { bondSchema } from './bonds/schema.js';
 import { debrisSchema } from './debris.js';

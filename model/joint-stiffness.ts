@@ -1,5 +1,5 @@
 // Dry joints with a stiffness: their keys, and the law for each pair of materials.
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from './errors.js';
 import type { ElasticJoints, JointLaw } from './joint-law.js';
 import type { MaterialLookup } from './names.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LOCKS } from './block.js';
 import { degrees, hertz, name, rule, seconds, secondsOrZero, vector } from './quantities.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { measuredBlocksSchema } from './block-measures.js';
 import { degrees, metresOrZero, rule } from './quantities.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** m/s² */
 export const GRAVITY = 9.81;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { byAxis, toRadians, type Vec3 } from '../geometry/vector.js';
 import type { Block } from '../model/block.js';
 import { InputError } from '../model/errors.js';

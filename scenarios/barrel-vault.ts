@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { metres } from '../model/quantities.js';
 import { arch, buildArch } from './arch.js';
 import { layStretch } from './masonry/courses.js';

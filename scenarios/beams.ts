@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ExperimentInput } from '../model/experiment.js';
 import { metres, seconds } from '../model/quantities.js';
 import { defineScenario } from './scenario.js';

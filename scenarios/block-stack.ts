@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { numbersOf } from '../data/facts.js';
 import type { Block, Part } from '../model/block.js';
 import type { ExperimentInput } from '../model/experiment.js';

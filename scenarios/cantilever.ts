@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { metresOrZero, seconds } from '../model/quantities.js';
 import { defineScenario } from './scenario.js';
 import { standingBlock } from './standing-block.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { hertz, metresOrZero, secondsOrZero } from '../model/quantities.js';
 import { defineScenario } from './scenario.js';
 import { standingBlock } from './standing-block.js';

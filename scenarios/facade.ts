@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Block } from '../model/block.js';
 import { metres, seconds, secondsOrZero } from '../model/quantities.js';
 import { defineScenario } from './scenario.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { GRAVITY, hertz, metres, seconds } from '../model/quantities.js';
 import { defineScenario } from './scenario.js';
 import { noSlipFriction, standingBlock, STONE_DENSITY } from './standing-block.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { frictionCoefficient, GRAVITY, metres } from '../model/quantities.js';
 import { fallTime } from '../model/scene-scale.js';
 import { MARBLE } from './masonry/marble.js';

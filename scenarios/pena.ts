@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { numbersOf } from '../data/facts.js';
 import { add, subtract, toRadians, type Vec3 } from '../geometry/vector.js';
 import { frictionCoefficient, hertz, metresOrZero, seconds } from '../model/quantities.js';

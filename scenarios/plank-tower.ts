@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { toRadians } from '../geometry/vector.js';
 import type { Block } from '../model/block.js';
 import { degrees, frictionCoefficient, seconds } from '../model/quantities.js';

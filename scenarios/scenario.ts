@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { ExperimentInput } from '../model/experiment.js';
 import type { Measures, Result } from '../model/result.js';
 

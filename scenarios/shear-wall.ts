@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { numbersOf } from '../data/facts.js';
 import type { Lock } from '../model/block.js';
 import { InputError } from '../model/errors.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { degrees, frictionCoefficient, metres } from '../model/quantities.js';
 import { MARBLE } from './masonry/marble.js';
 import { defineScenario } from './scenario.js';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { aboutAxis, rotate } from '../geometry/rotation.js';
 import { add, AXES, subtract, toDegrees, type Vec3 } from '../geometry/vector.js';
 import type { Block } from '../model/block.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { findFact, numbersOf } from '../data/facts.js';
 import type { Block } from '../model/block.js';
 import { MAX_BLOCKS } from '../model/build-scene.js';

@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { z } from 'zod';
 import { factsIn, findFact, numbersOf, type Fact } from '../data/facts.js';
 import { toDegrees, toRadians } from '../geometry/vector.js';
 import { experimentSchema, type Experiment } from '../model/experiment.js';
@@ -13,6 +12,7 @@ import { tiltWall, wallPlan } from '../scenarios/tilt-wall.js';
 import { stageOf } from '../simulation/stage.js';
 import { twistStrength } from '../theory/twist.js';
 import type { Reference, ReferenceKind } from './comparison.js';
+import type * as z from 'zod';
 
 export interface ScenarioChoice {
   readonly name: string;

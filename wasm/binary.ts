@@ -166,12 +166,18 @@ export interface Additions {
   };
 }
 
+/** Returns the number at a place, and the place after it. */
+function numberAt(bytes: Buffer, from: number): [number, number] {
+  let [value, at] = [0, from];
+  do value += (bytes[at] & 0x7f) << (7 * (at - from));
+  while (bytes[at++] & 0x80);
+  return [value, at];
+}
+
 /** Returns a number, and the bytes after it. */
 function takeNumber(bytes: Buffer): [number, Buffer] {
-  let [value, at] = [0, 0];
-  do value += (bytes[at] & 0x7f) << (7 * at);
-  while (bytes[at++] & 0x80);
-  return [value, bytes.subarray(at)];
+  const [value, end] = numberAt(bytes, 0);
+  return [value, bytes.subarray(end)];
 }
 
 /** Returns a run of bytes that has its length before it, and the bytes after it. */
@@ -211,12 +217,13 @@ function withChangedCode(section: Buffer, { imported, insertions, replacements, 
   const [count, bodies] = takeNumber(section);
   const parts: Buffer[] = [];
   const added: Buffer[] = [];
-  let [rest, untouched] = [bodies, bodies];
-  for (let index = imported; index < imported + count; index++) {
-    const from = rest;
-    let body;
-    [body, rest] = takeSized(rest);
+  let untouched = 0;
+  for (let index = imported, at = 0; index < imported + count; index++) {
+    const from = at;
+    const [size, start] = numberAt(bodies, at);
+    at = start + size;
     if (!insertions[index] && !replacements[index] && !twins.of[index]) continue;
+    let body = bodies.subarray(start, at);
     if (replacements[index]) body = join([[0], replacements[index], [END]]);
     body = (insertions[index] ?? []).reduce(withInsertion, body);
     if (twins.of[index]) {
@@ -225,10 +232,10 @@ function withChangedCode(section: Buffer, { imported, insertions, replacements, 
       const given = Array.from({ length: twins.of[index].parameters }, (_, i) => local(i));
       body = join([[0], when(twins.isChosen, call(original + 1, ...given), [RETURN]), call(original, ...given), [END]]);
     }
-    parts.push(untouched.subarray(0, untouched.length - from.length), ...sized(body));
-    untouched = rest;
+    parts.push(bodies.subarray(untouched, from), ...sized(body));
+    untouched = at;
   }
-  return join([unsigned(count + added.length), ...parts, untouched, ...added.flatMap(sized)]);
+  return join([unsigned(count + added.length), ...parts, bodies.subarray(untouched), ...added.flatMap(sized)]);
 }
 
 export function withAdditions(binary: Buffer, additions: Additions): Buffer<ArrayBuffer> {

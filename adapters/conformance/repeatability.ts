@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Vec3 } from '../../geometry/vector.js';
 import { GRAVITY } from '../../model/quantities.js';
 import type { Engine, SolverOverrides } from '../engine.js';

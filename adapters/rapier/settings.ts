@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../model/errors.js';
 import { degrees, metres, metresOrZero } from '../../model/quantities.js';
 import type { SolverSettings } from '../../model/result.js';

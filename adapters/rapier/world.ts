@@ -1,4 +1,4 @@
-import { toRadians } from '../../geometry/vector.js';
+import { toRadians, ZERO } from '../../geometry/vector.js';
 import type { Scene } from '../../model/scene.js';
 import { poseIn, SPIN, vectorIn, VELOCITY } from '../../model/state.js';
 import type { World } from '../engine.js';
@@ -52,32 +52,32 @@ export async function createWorld(scene: Scene, settings: RapierSettings): Promi
     const reach = Math.max(predictionDistance, margins + predictionDistance / 2);
     world.integrationParameters.normalizedPredictionDistance = reach / lengthUnit;
   }
+  const gravity = rapier.VectorOps.intoRaw(toXyz(ZERO));
   return {
     build: BUILD,
     adjustments: { skin: 0, trim: Math.max(handles.trim, headJoints.pairs.size > 0 ? clearance / 2 : 0) },
-    // `World.step` also looks through every body for ones that the engine added or removed, which ours never are.
+    // `World.step` also looks through every body for ones that the engine added or removed, which ours never are, and makes
+    // a vector for gravity.
     step() {
       for (const id of withOneLock)
         alignWithLock(world.getRigidBody(handles.bodies[id]), scene.bodies[id], settings.step);
       kernel?.use(sinceLook[0] === 0 ? corrections : betweenLooks);
       sinceLook[0] = (sinceLook[0] + 1) % settings.rapier.reuseSteps;
-      world.physicsPipeline.step(
-        world.gravity,
-        world.integrationParameters,
-        world.islands,
-        world.broadPhase,
-        world.narrowPhase,
-        world.bodies,
-        world.colliders,
-        world.softBodies,
-        world.impulseJoints,
-        world.multibodyJoints,
-        world.ccdSolver,
+      world.physicsPipeline.raw.step(
+        gravity,
+        world.integrationParameters.raw,
+        world.islands.raw,
+        world.broadPhase.raw,
+        world.narrowPhase.raw,
+        world.bodies.raw,
+        world.colliders.raw,
+        world.softBodies.raw,
+        world.impulseJoints.raw,
+        world.multibodyJoints.raw,
+        world.ccdSolver.raw,
       );
     },
-    setGravity(gravity) {
-      world.gravity = toXyz(gravity);
-    },
+    setGravity: (given) => void Object.assign(gravity, toXyz(given)),
     setForce: (id, force, torque) => access.setForce(world, id, force, torque),
     setVelocity: (id, velocity) => world.getRigidBody(handles.bodies[id]).setLinvel(toXyz(velocity), false),
     setSpin: (id, spin) => world.getRigidBody(handles.bodies[id]).setAngvel(toXyz(spin), false),
@@ -116,6 +116,7 @@ export async function createWorld(scene: Scene, settings: RapierSettings): Promi
       substeps?.free();
       remainders?.free();
       ties.list?.free();
+      gravity.free();
     },
   };
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { byAxis, type Vec3 } from '../../geometry/vector.js';
 import { InputError } from '../../model/errors.js';
 import { vector } from '../../model/quantities.js';

@@ -1,7 +1,18 @@
 import { roughHullVolume } from '../../geometry/hull-volume.js';
 import { areaVector, clipByPlane, normalOf } from '../../geometry/polygon.js';
 import { cornersOf, type Polyhedron } from '../../geometry/polyhedron.js';
-import { add, addScaled, cross, dot, length, mean, normalize, subtract, type Vec3 } from '../../geometry/vector.js';
+import {
+  add,
+  addScaled,
+  cross,
+  dot,
+  length,
+  mean,
+  normalize,
+  scale,
+  subtract,
+  type Vec3,
+} from '../../geometry/vector.js';
 import {
   cellAround,
   clipCell,
@@ -31,8 +42,12 @@ export function wholePiece(mesh: Mesh, hull: Polyhedron): Piece {
   return { hull, whole, surface: whole, cell: cellAround(hull.vertices, widthOf(hull)), hollow: hollowOf(whole, hull) };
 }
 
-export const depthIn = ({ faces }: Polyhedron, point: Vec3): number =>
-  faces.reduce((least, face) => Math.min(least, -heightOver(face, point)), Infinity);
+/** It stops at the first face that leaves no more than `enough`. */
+export function depthIn({ faces }: Polyhedron, point: Vec3, enough = -Infinity): number {
+  let least = Infinity;
+  for (let i = 0; i < faces.length && least > enough; i++) least = Math.min(least, -heightOver(faces[i], point));
+  return least;
+}
 
 const edgesOf = (polygon: readonly Vec3[]): [Vec3, Vec3][] => polygon.map((corner, i) => [polygon.at(i - 1)!, corner]);
 
@@ -46,8 +61,16 @@ function probedOf(surface: Piece['surface']): Piece['surface'] {
 }
 
 function hollowOf(surface: Piece['surface'], hull: Polyhedron): number {
-  const probes = probedOf(surface).flatMap((polygon) => [mean(polygon), ...polygon, ...edgesOf(polygon).map(mean)]);
-  return probes.reduce((deepest, probe) => Math.max(deepest, depthIn(hull, probe)), 0);
+  let deepest = 0;
+  const probe = (point: Vec3): void => void (deepest = Math.max(deepest, depthIn(hull, point, deepest)));
+  for (const polygon of probedOf(surface)) {
+    probe(mean(polygon));
+    polygon.forEach((corner, i) => {
+      probe(corner);
+      probe(scale(add(polygon[(i + 1) % polygon.length], corner), 1 / 2));
+    });
+  }
+  return deepest;
 }
 
 /** A part thinner than this share of its piece troubles the engines, so it is the last choice. */
@@ -58,18 +81,20 @@ const ALIKE = 1e-4;
 /** The two pieces, from a cut through a hollow, whose hulls are smallest. Surface within `slack` m of a cut is not cut. */
 export function splitPiece(piece: Piece, slack: number): Piece[] | undefined {
   const [width, volume] = [widthOf(piece.hull), volumeOf(piece.hull)];
+  // They are found again for the few cuts that are tried, which costs less than keeping those of all.
+  const sidesOf = (plane: Plane): ReturnType<typeof behind>[] =>
+    [plane, reversed(plane)].map((side) => behind(piece, side, slack));
   const cuts = cuttingPlanes(piece).flatMap((plane) => {
     const heights = piece.hull.vertices.map((vertex) => heightOver(plane, vertex));
     if (!heights.some((height) => height > 3 * slack) || !heights.some((height) => height < -3 * slack)) return [];
-    const sides = [plane, reversed(plane)].map((side) => behind(piece, side, slack));
-    const share = sides.reduce((sum, { corners }) => sum + roughHullVolume(corners), 0) / volume;
-    return { sides, roughCost: volume * ALIKE * Math.round(share / ALIKE) };
+    const share = sidesOf(plane).reduce((sum, { corners }) => sum + roughHullVolume(corners), 0) / volume;
+    return { plane, roughCost: volume * ALIKE * Math.round(share / ALIKE) };
   });
   let [best, least]: [Omit<Piece, 'hollow'>[] | undefined, number] = [undefined, Infinity];
   // A hull costs far more than its volume, so only those are made that may be the smallest.
-  for (const { sides, roughCost } of cuts.sort((a, b) => a.roughCost - b.roughCost)) {
+  for (const { plane, roughCost } of cuts.sort((a, b) => a.roughCost - b.roughCost)) {
     if (roughCost >= least - ALIKE * volume) break;
-    const halves = sides.flatMap(({ corners, ...side }) => {
+    const halves = sidesOf(plane).flatMap(({ corners, ...side }) => {
       const hull = hullOfCut(corners);
       return hull ? { ...side, whole: piece.whole, hull } : [];
     });
@@ -86,25 +111,38 @@ function behind(piece: Piece, plane: Plane, slack: number): Pick<Piece, 'surface
   const surface: (readonly Vec3[])[] = [];
   const corners = new Set<Vec3>();
   for (const polygon of piece.surface) {
-    const reachesBack = polygon.some((corner) => heightOver(plane, corner) < -slack);
-    const reachesFront = polygon.some((corner) => heightOver(plane, corner) > slack);
+    let reachesBack = false;
+    let reachesFront = false;
+    for (const corner of polygon) {
+      const height = heightOver(plane, corner);
+      reachesBack ||= height < -slack;
+      reachesFront ||= height > slack;
+    }
     // A face that lies in the cut belongs to the side that it bounds.
     if (!reachesBack && (reachesFront || !(dot(areaVector(polygon), plane.normal) > 0))) continue;
     surface.push(reachesFront ? clipByPlane(polygon, plane.normal, plane.offset) : polygon);
     for (const corner of surface[surface.length - 1]) corners.add(corner);
   }
   const cell = clipCell(piece.cell, plane);
-  const ofCell = [...new Set(cell.flat())];
+  const ofCell = cornersIn(cell);
   const centre = mean(ofCell);
   // The faces about a corner that is only just outside the solid were not cut, so that corner has to stand for them.
   for (const corner of ofCell) {
+    if (depthIn(piece.hull, corner, -5 * slack) <= -5 * slack) continue;
     const inward = addScaled(corner, normalize(subtract(centre, corner)), 3 * slack);
     const buried = [corner, inward].find(
-      (point) => depthIn(piece.hull, point) > -slack && encloses(piece.whole, point),
+      (point) => depthIn(piece.hull, point, -slack) > -slack && encloses(piece.whole, point),
     );
     if (buried) corners.add(buried);
   }
   return { surface, cell, corners: [...corners] };
+}
+
+/** Each once. */
+function cornersIn(polygons: Cell): Vec3[] {
+  const corners = new Set<Vec3>();
+  for (const polygon of polygons) for (const corner of polygon) corners.add(corner);
+  return [...corners];
 }
 
 const VALLEYS_TRIED = 2;
@@ -113,9 +151,11 @@ const FACES_TIMES_PLANES = 6000;
 
 /** Planes through the deepest valleys: halving the angle, along either side, and through the edges that lead on. */
 function cuttingPlanes({ surface, hull }: Piece): Plane[] {
-  const names = new Map([...new Set(surface.flat())].map((corner) => [corner, corner.join()]));
-  const key = (from: Vec3, to: Vec3): string => `${names.get(from)} ${names.get(to)}`;
-  const owners = new Map(surface.flatMap((polygon) => edgesOf(polygon).map((edge) => [key(...edge), polygon])));
+  const names = new Map(cornersIn(surface).map((corner) => [corner, corner.join()]));
+  const ranks = new Map([...names.values()].sort().map((name, rank) => [name, rank]));
+  const key = (from: Vec3, to: Vec3): number => ranks.get(names.get(from)!)! * names.size + ranks.get(names.get(to)!)!;
+  const owners = new Map<number, readonly Vec3[]>();
+  for (const polygon of surface) for (const [from, to] of edgesOf(polygon)) owners.set(key(from, to), polygon);
   const probed = probedOf(surface);
   const valleys = probed.flatMap((polygon) =>
     edgesOf(polygon).flatMap(([from, to]) => {

@@ -37,14 +37,19 @@ export function hullVolume(points: readonly Vec3[]): number {
   return diagonal ** 3 * cones.reduce((sum, cone) => sum + cone, 0);
 }
 
+/** In rising order of a measure, which is taken once of each. */
+function sortedBy<Item>(items: readonly Item[], measure: (item: Item) => number): Item[] {
+  const measured = items.map((item) => ({ item, value: measure(item) }));
+  return measured.sort((a, b) => a.value - b.value).map(({ item }) => item);
+}
+
 /** The `count` items whose outlines have the largest areas. */
 export function largestOf<Item>(
   items: readonly Item[],
   count: number,
   outline: (item: Item) => readonly Vec3[],
 ): Item[] {
-  const areas = new Map(items.map((item) => [item, length(areaVector(outline(item)))]));
-  return items.toSorted((a, b) => areas.get(b)! - areas.get(a)!).slice(0, count);
+  return sortedBy(items, (item) => -length(areaVector(outline(item)))).slice(0, count);
 }
 
 /** A solid's least width across its largest faces. */
@@ -63,13 +68,14 @@ export function cellAround(points: readonly Vec3[], room: number): Cell {
 export function clipCell(cell: Cell, plane: Plane): Cell {
   if (cell.every((face) => face.every((corner) => heightOver(plane, corner) <= 0))) return cell;
   const faces = cell.map((face) => clipByPlane(face, plane.normal, plane.offset));
-  const rim = faces.flatMap((face, i) =>
-    face.filter((corner) => !cell[i].includes(corner) || heightOver(plane, corner) === 0),
-  );
+  const rim: Vec3[] = [];
+  faces.forEach((face, i) => {
+    for (const corner of face) if (!cell[i].includes(corner) || heightOver(plane, corner) === 0) rim.push(corner);
+  });
   if (rim.length < 3) return faces.filter((face) => face.length >= 3);
   const [centre, [u, v]] = [mean(rim), tangents(plane.normal)];
   const angle = (point: Vec3): number => Math.atan2(dot(subtract(point, centre), v), dot(subtract(point, centre), u));
-  const cap = distinct(rim, 1e-9).sort((a, b) => angle(a) - angle(b));
+  const cap = sortedBy(distinct(rim, 1e-9), angle);
   return [...faces, cap].filter((face) => face.length >= 3);
 }
 
@@ -78,9 +84,9 @@ function distinct(points: readonly Vec3[], share: number): Vec3[] {
   const bounds = boundsOf(points);
   const reach = share * length(sizeOf(bounds));
   // Along a slanted direction, few points are level with each other.
-  const along = (point: Vec3): number => dot(point, [0.36, 0.48, 0.8]);
+  const along = (point: Vec3): number => 0.36 * point[0] + 0.48 * point[1] + 0.8 * point[2];
   const kept: Vec3[] = [];
-  for (const point of [...new Set(points)].sort((a, b) => along(a) - along(b))) {
+  for (const point of sortedBy([...new Set(points)], along)) {
     let i = kept.length - 1;
     const isLevel = (): boolean => i >= 0 && along(point) - along(kept[i]) <= reach;
     while (isLevel() && length(subtract(point, kept[i])) > reach) i--;

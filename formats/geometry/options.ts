@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { blockSchema } from '../../model/block.js';
 import { metresOrZero, name, vector } from '../../model/quantities.js';
 import { rule } from '../check.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { QUANTITIES } from '../../model/loading.js';
 import { seconds, secondsOrZero } from '../../model/quantities.js';
 import { rule } from '../check.js';

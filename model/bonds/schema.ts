@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LOCKS } from '../block.js';
 import { frictionCoefficient, metres, name, rule, secondsOrZero, vector } from '../quantities.js';
 
