@@ -1,4 +1,5 @@
 import { formatNumber, formatTable } from '../report/outputs/table.js';
+import { median } from '../validation/metrics.js';
 import { ENGINES, timeScript } from './commands.js';
 import type { Job } from './job.js';
 import type { TimedRun, Timing } from './timed-run.js';
@@ -11,9 +12,18 @@ const SIZES = [
   { facade: 111, side: 40, steps: 40 },
 ];
 
+/** The large wall's time follows what else uses the processor's cache, even on another virtual machine. */
+const SIZE_ROUNDS = 3;
+
 export const size: Job = () =>
   ENGINES.map((engine) => {
-    const [small, large] = SIZES.map(({ steps, ...set }) => timed({ engine, scenario: 'tilt-wall', set, steps }));
+    const rounds = Array.from({ length: SIZE_ROUNDS }, () =>
+      SIZES.map(({ steps, ...set }) => timed({ engine, scenario: 'tilt-wall', set, steps })),
+    );
+    const [small, large] = SIZES.map((_, i) => ({
+      ...rounds[0][i],
+      step: median(rounds.map((round) => round[i].step)),
+    }));
     return {
       name: `a step of ten times the blocks on ${engine}`,
       ours: large.step,

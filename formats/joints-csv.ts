@@ -1,6 +1,6 @@
 import type { Vec3 } from '../geometry/vector.js';
 import type { JointInstant } from '../model/joint-result.js';
-import { csvLine, type Cell } from './csv-table.js';
+import { csvLine, csvLines, type Cell } from './csv-table.js';
 
 const components = (name: string): string[] => ['X', 'Y', 'Z'].map((axis) => `${name}${axis}`);
 
@@ -24,14 +24,14 @@ const place = (point: Vec3 | null): Cell[] => [0, 1, 2].map((axis) => (point ? N
 export function* jointsCsv(instants: readonly JointInstant[]): Generator<string> {
   yield csvLine(HEADINGS);
   for (const { instant, time, tilt, joints } of instants) {
-    for (const joint of joints) {
-      yield csvLine([
+    yield csvLines(
+      joints.map((joint) => [
         ...[instant, cell(time), cell(tilt), ...joint.between, joint.state],
         ...[joint.normal, joint.shear, joint.bending, joint.torsion].map((value) => cell(value)),
         ...place(joint.centreOfPressure),
         ...[cell(joint.opening), cell(joint.slip), ...cells(joint.force), ...cells(joint.moment)],
         ...[...place(joint.centre), ...place(joint.axis)],
-      ]);
-    }
+      ]),
+    );
   }
 }

@@ -1,6 +1,6 @@
 import type { EngineCheck } from '../adapters/engine.js';
 import { thicknessOf } from '../model/body.js';
-import { GROUND, isFree, massOf, type BodyId } from '../model/scene.js';
+import { GROUND, isFree, massOf, type BodyId, type Scene } from '../model/scene.js';
 import { POSITION, startingState, vectorIn } from '../model/state.js';
 import { shareOf, worstMove, worstSpeed, type Limited } from './body-sums.js';
 import { driftLimit, type Readings } from './health.js';
@@ -66,6 +66,9 @@ export class RestWatch {
 export const driftOf = ({ setup, state }: Simulation): Limited =>
   worstMove(setup, [startingState(setup.scene), state], setup.free, driftLimit);
 
+const supportsIn = ({ bodies }: Scene): Set<BodyId> =>
+  new Set([GROUND, ...bodies.keys()].filter((id) => !isFree(bodies, id)));
+
 /** The supports' force over the weight. */
 function reactionShare(sim: Simulation): number | undefined {
   const { setup, bonds, sums } = sim;
@@ -73,7 +76,7 @@ function reactionShare(sim: Simulation): number | undefined {
   if (experiment.springs.length > 0 || scene.bodies.some(({ lock }) => lock.includes('z'))) return undefined;
   const weight = sums.mass * scene.gravity - sim.forces.lift;
   let upward = bonds?.lift() ?? 0;
-  for (const { bodies, normal, normalForce, frictionForce } of sim.contacts()) {
+  for (const { bodies, normal, normalForce, frictionForce } of sim.contacts(supportsIn(scene))) {
     if (isFree(scene.bodies, bodies[0]) === isFree(scene.bodies, bodies[1])) continue;
     // On a sloping support friction carries weight too, and not every engine reports it.
     if (!frictionForce && Math.abs(normal[2]) < 0.9999) return undefined;

@@ -48,6 +48,7 @@ export const i32 = {
   load: (address: Code, offset: number): Code => [...address, 0x28, 2, ...unsigned(offset)],
   loadByte: (address: Code, offset: number): Code => [...address, 0x2d, 0, ...unsigned(offset)],
   store: (address: Code, offset: number, value: Code): Code => [...address, ...value, 0x36, 2, ...unsigned(offset)],
+  isZero: instruction(0x45),
   equal: instruction(0x46),
   differ: instruction(0x47),
   /** These three take no sign. */
@@ -59,6 +60,7 @@ export const i32 = {
   or: instruction(0x72),
   shiftLeft: instruction(0x74),
   add: instruction(0x6a),
+  sub: instruction(0x6b),
 };
 
 export const f32 = {

@@ -19,19 +19,7 @@ import {
   ZERO,
   type Vector,
 } from './lanes.js';
-import {
-  CHUNK,
-  FLAGS,
-  GEOMETRY,
-  HEADER,
-  MOBILITY,
-  NORMAL,
-  PAIR,
-  PAIR_STRIDE,
-  POINT,
-  POSE,
-  TANGENTS,
-} from './layout.js';
+import { CHUNK, GEOMETRY, HEADER, MOBILITY, NORMAL, PAIR, PAIR_STRIDE, POINT, POSE, TANGENTS } from './layout.js';
 import { ACROSS, IN_PLANE, OPENING, Pair, picked, SIDES, SLIPPING, spread, wrenchOf } from './pair.js';
 
 const { any, greater, load, or, select, sqrt } = f32x4;
@@ -118,8 +106,6 @@ function takeSides(routine: Routine, pair: Pair, chunk: Code): { rotation: Vecto
 /** It ends by applying the impulses of the last step, from which this one starts. */
 export const takeContacts = (opposeSlip: boolean): WasmFunction =>
   overChunks((routine, pair, chunk, source) => {
-    const setFlag = (name: keyof typeof FLAGS, value: Code): void =>
-      routine.do(i32.store(pair.at, PAIR.flags + FLAGS[name], value));
     const poses = takeSides(routine, pair, chunk);
     const [tangent, normal] = [CHUNK.tangent, CHUNK.normal].map((at) => routine.keepAll(loadAll(chunk, at, 3)));
     const axes = [tangent, routine.keepAll(cross(normal, tangent)), normal];
@@ -134,9 +120,10 @@ export const takeContacts = (opposeSlip: boolean): WasmFunction =>
       load(chunk, CHUNK.friction),
       load(source.geometry, GEOMETRY.restitution),
     ]);
-    setFlag('pointCount', i32.loadByte(chunk, CHUNK.pointCount));
-    setFlag('isRough', any(greater(pair.field('friction'), ONE)));
-    setFlag('rebounds', choose(integerOf('rebounds'), any(greater(pair.field('restitution'), ZERO)), i32.of(0)));
+    pair.setFlag('pointCount', i32.loadByte(chunk, CHUNK.pointCount));
+    pair.setFlag('idleFor', i32.of(0));
+    pair.setFlag('isRough', any(greater(pair.field('friction'), ONE)));
+    pair.setFlag('rebounds', choose(integerOf('rebounds'), any(greater(pair.field('restitution'), ZERO)), i32.of(0)));
 
     /** The twist for each unit wrench. The second body moves the other way. */
     const mobility = [0, 1, 2, 3, 4, 5].map((part) => {

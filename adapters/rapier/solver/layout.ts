@@ -115,7 +115,8 @@ export const PAIR = packed(WIDTH, {
 });
 /** The bytes of one body's `mobility`. */
 export const MOBILITY = 9 * WIDTH;
-export const FLAGS = packed(4, { pointCount: 1, isRough: 1, rebounds: 1 });
+/** A chunk is `idleFor` so many more substeps, in which none of its points can close. */
+export const FLAGS = packed(4, { pointCount: 1, isRough: 1, rebounds: 1, idleFor: 1 });
 
 /** Four of these follow each `PAIR`. */
 export const POINT = packed(WIDTH, {

@@ -50,6 +50,10 @@ export class Pair {
     return i32.load(this.at, PAIR.flags + FLAGS[name]);
   }
 
+  setFlag(name: keyof typeof FLAGS, value: Code): void {
+    this.routine.do(i32.store(this.at, PAIR.flags + FLAGS[name], value));
+  }
+
   /** Their addresses. */
   bodies(side: number): Code[] {
     return [0, 1, 2, 3].map((lane) => this.routine.integer(i32.load(this.at, PAIR.bodies + 4 * (LANES * side + lane))));

@@ -20,7 +20,7 @@ import {
   type Vector,
 } from './lanes.js';
 import { BODY, HEADER, PAIR, PAIR_STRIDE, POINT, ROUNDING } from './layout.js';
-import { IN_PLANE, OPENING, Pair, picked, SIDES, SLIPPING, spread, wrenchOf } from './pair.js';
+import { ACROSS, IN_PLANE, OPENING, Pair, picked, SIDES, SLIPPING, spread, wrenchOf } from './pair.js';
 
 const { abs, and, any, div, greater, load, max, min, of, or, select, sqrt } = f32x4;
 
@@ -61,17 +61,16 @@ function markUnsettled(routine: Routine, pair: Pair, correction: Code): void {
   });
 }
 
-/** The routine returns how many chunks it solved. */
-function pass(
-  parts: readonly number[],
-  solve: (solution: Solution) => void,
-  start?: (pair: Pair) => void,
-): WasmFunction {
+/** The routine returns how many chunks it solved. A pass that `follows` the bodies' moves starts by measuring the gaps. */
+function pass(parts: readonly number[], follows: boolean, solve: (solution: Solution) => void): WasmFunction {
   const routine = new Routine(5);
   const solved = routine.integer(i32.of(0));
   routine.count(itemOf('pairs', PAIR_STRIDE, from), itemOf('pairs', PAIR_STRIDE, to), PAIR_STRIDE, (at) => {
     const pair = new Pair(routine, at);
-    const isWanted = routine.integer(i32.of(1));
+    const idleFor = routine.integer(pair.flag('idleFor'));
+    // A chunk's last idle substep ends in a pass that looks at it again.
+    const isWanted = routine.integer(i32.below(idleFor, follows ? i32.add(isFirst, i32.of(1)) : i32.of(1)));
+    if (follows) routine.when(idleFor, () => pair.setFlag('idleFor', i32.sub(idleFor, isFirst)));
     routine.when(since, () => {
       const marks = SIDES.flatMap((side) => pair.bodies(side)).map((body) => i32.load(body, BODY.markedIn));
       routine.set(
@@ -80,7 +79,10 @@ function pass(
       );
     });
     routine.when(isWanted, () => {
-      if (start) routine.when(isFirst, () => start(pair));
+      routine.when(follows ? i32.or(isFirst, idleFor) : idleFor, () => {
+        pair.measureGaps();
+        pair.setFlag('idleFor', i32.of(0));
+      });
       const variables = (values: Vector): Vector =>
         spread(
           parts,
@@ -98,6 +100,9 @@ function pass(
   return routine.end(solved);
 }
 
+/** How fast a twist's turning opens a point. */
+const liftOf = (twist: Vector, x: Code, y: Code): Code => minus(times(y, twist[3]), times(x, twist[4]));
+
 /** Changes a point's normal impulse, so that it closes no faster than it may. */
 function solveNormal(
   { routine, twist, wrench, note }: Solution,
@@ -107,7 +112,7 @@ function solveNormal(
   softness: Code,
 ): void {
   const [x, y, before] = routine.keepAll([...loadAll(point, POINT.at, 2), load(point, POINT.impulse)]);
-  const speed = plus(plus(allowed, twist[2]), minus(times(y, twist[3]), times(x, twist[4])));
+  const speed = plus(plus(allowed, twist[2]), liftOf(twist, x, y));
   const impulse = routine.keep(times(softness, max(ZERO, minus(before, times(mass, speed)))));
   const change = routine.keep(minus(impulse, before));
   routine.storeAll(point, POINT.impulse, [impulse]);
@@ -124,7 +129,7 @@ function addUp(routine: Routine, point: Code, impulses: number, earlier: number,
 }
 
 export const press = (): WasmFunction =>
-  pass(OPENING, (solution) => {
+  pass(OPENING, false, (solution) => {
     const { routine, pair } = solution;
     const fastest = routine.keep(minus(ZERO, floatOf('correctionLimit')));
     pair.overPoints((point) => {
@@ -206,24 +211,45 @@ function solveFriction({ routine, pair, twist, wrench, note }: Solution, point: 
   );
 }
 
+/** The substeps for which a chunk may be left out, and what a point's speed may grow by in them: a factor, and tolerances. */
+const IDLE = { substeps: [2, 4, 8], growth: 2, gain: 2 };
+
+/**
+ * A third of a wall's contacts are open head joints. Those that cannot close for some substeps are left out of them,
+ * unless a blow marks one of their bodies.
+ */
+function idleIfOpen({ routine, pair, twist, wrench }: Solution): void {
+  routine.when(i32.isZero(i32.or(pair.flag('rebounds'), any(wrench[ACROSS]))), () => {
+    const soonest = routine.variable(of(Infinity));
+    pair.overPoints((point) => {
+      const [x, y] = loadAll(point, POINT.at, 2);
+      const nearing = max(ZERO, minus(ZERO, plus(twist[2], liftOf(twist, x, y))));
+      const fastest = plus(times(of(IDLE.growth), nearing), times(of(IDLE.gain), floatOf('tolerance')));
+      const isLoaded = greater(load(point, POINT.impulse), ZERO);
+      const substeps = select(ZERO, div(load(point, POINT.closing), fastest), isLoaded);
+      // A lane with fewer points than the others has no mass at the rest.
+      routine.set(soonest, select(min(soonest, substeps), soonest, greater(load(point, POINT.mass), ZERO)));
+    });
+    for (const substeps of IDLE.substeps)
+      routine.when(i32.isZero(any(greater(of(substeps), soonest))), () => pair.setFlag('idleFor', i32.of(substeps)));
+  });
+}
+
 export const relax = (opposeSlip: boolean): WasmFunction =>
-  pass(
-    [0, 1, 2, 3, 4, 5],
-    (solution) => {
-      const { routine, pair, twist, wrench } = solution;
-      pair.overPoints((point) => {
-        const allowed = routine.variable(max(ZERO, load(point, POINT.closing)));
-        routine.when(pair.flag('rebounds'), () => routine.set(allowed, withRebound(pair, point, allowed)));
-        solveNormal(solution, point, allowed, routine.keep(load(point, POINT.easedMass)), ONE);
-      });
-      const coupling = IN_PLANE.map((_, i) =>
-        loadAll(pair.at, PAIR.coupling + OPENING.length * WIDTH * i, OPENING.length),
-      );
-      routine.increase(
-        picked(IN_PLANE, twist),
-        coupling.map((row) => dot(row, picked(OPENING, wrench))),
-      );
-      pair.overPoints((point) => solveFriction(solution, point, opposeSlip));
-    },
-    (pair) => pair.measureGaps(),
-  );
+  pass([0, 1, 2, 3, 4, 5], true, (solution) => {
+    const { routine, pair, twist, wrench } = solution;
+    pair.overPoints((point) => {
+      const allowed = routine.variable(max(ZERO, load(point, POINT.closing)));
+      routine.when(pair.flag('rebounds'), () => routine.set(allowed, withRebound(pair, point, allowed)));
+      solveNormal(solution, point, allowed, routine.keep(load(point, POINT.easedMass)), ONE);
+    });
+    const coupling = IN_PLANE.map((_, i) =>
+      loadAll(pair.at, PAIR.coupling + OPENING.length * WIDTH * i, OPENING.length),
+    );
+    routine.increase(
+      picked(IN_PLANE, twist),
+      coupling.map((row) => dot(row, picked(OPENING, wrench))),
+    );
+    pair.overPoints((point) => solveFriction(solution, point, opposeSlip));
+    routine.when(isFirst, () => idleIfOpen(solution));
+  });
