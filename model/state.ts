@@ -1,6 +1,6 @@
 import type { Pose } from '../geometry/rotation.js';
 import { add, cross, subtract, ZERO, type Vec3 } from '../geometry/vector.js';
-import { GROUND, type BodyId, type Scene } from './scene.js';
+import { GROUND, type BodyId } from './scene.js';
 
 /** A state holds, for each body in turn: position, rotation, velocity and angular velocity, in the ground's frame. */
 export const STATE_STRIDE = 13;
@@ -9,7 +9,7 @@ export const ROTATION = 3;
 export const VELOCITY = 7;
 export const SPIN = 10;
 
-export function startingState({ bodies }: Scene): Float64Array {
+export function startingState({ bodies }: { readonly bodies: readonly { readonly pose: Pose }[] }): Float64Array {
   const state = new Float64Array(STATE_STRIDE * bodies.length);
   bodies.forEach(({ pose }, id) => state.set([...pose.position, ...pose.rotation], STATE_STRIDE * id));
   return state;

@@ -11,7 +11,7 @@ import { addScaled, dot, length, subtract, type Vec3 } from '../geometry/vector.
 import { matchBodies } from '../model/names.js';
 import type { Measures } from '../model/result.js';
 import { isFree, massOf, type Body, type BodyId, type Scene } from '../model/scene.js';
-import { poseIn } from '../model/state.js';
+import { poseIn, POSITION, ROTATION, startingState, STATE_STRIDE } from '../model/state.js';
 import { fromTheTop, supportsOf } from '../model/structures.js';
 import type { Stage } from './stage.js';
 import type { Structure } from './structures.js';
@@ -21,6 +21,9 @@ import { COLLAPSE } from './tolerances.js';
 
 /** `down` cannot be undone: a block has turned over, or dropped. `displaced` also counts one that has left its place. */
 export type Severity = 'down' | 'displaced';
+
+/** The cosine of half the turn, as two quaternions give it. */
+const HALF_OVERTURNED = Math.cos(COLLAPSE.overturned / 2);
 
 export class CollapseJudge {
   /** The blocks whose fall counts toward a collapse. */
@@ -33,6 +36,8 @@ export class CollapseJudge {
 
   /** The least move that can be a fall, by block, m. */
   private readonly leastMoves: number[];
+  /** The state of the blocks upright. Absent where the experiment has its own limit of displacement. */
+  private readonly uprights?: Float64Array;
   /** The driven supports under each structure, and for each block the lowest free one under it: what it may ride on. */
   private readonly drives = new Map<Structure, BodyId[]>();
   private readonly feet: BodyId[];
@@ -47,6 +52,8 @@ export class CollapseJudge {
       const width = size.toSorted((a, b) => a - b)[1];
       return COLLAPSE.leastMove * Math.max(width, stage.structureOf[id]?.blockSize ?? 0);
     });
+    if (experiment.collapse.displacement === undefined)
+      this.uprights = startingState({ bodies: scene.bodies.map(({ upright }) => ({ pose: upright })) });
     this.feet = [...scene.bodies.keys()];
     const supports = supportsOf(scene);
     for (const id of fromTheTop(scene).reverse()) {
@@ -60,7 +67,7 @@ export class CollapseJudge {
   }
 
   fallen(state: Float64Array, severity: Severity): BodyId[] {
-    return this.stage.free.filter((id) => this.hasFallen(id, state, severity));
+    return this.stage.free.filter((id) => !this.isInPlace(id, state) && this.hasFallen(id, state, severity));
   }
 
   isCollapse(fallen: readonly BodyId[]): boolean {
@@ -89,6 +96,18 @@ export class CollapseJudge {
     const { upright, size } = this.wholes.get(id) ?? scene.bodies[id];
     const along = rotate(inverse(upright.rotation), moved);
     return Math.max(...along.map((part, axis) => Math.abs(part) / Math.max(size[axis], this.leastMoves[id])));
+  }
+
+  /** A quick test that most blocks pass, most of the time: it has moved and turned too little to have fallen in any way. */
+  private isInPlace(id: BodyId, state: Float64Array): boolean {
+    const { uprights } = this;
+    if (!uprights) return false;
+    const at = STATE_STRIDE * id;
+    let moved = 0;
+    let cosine = 0;
+    for (let i = at + POSITION; i < at + POSITION + 3; i++) moved += (state[i] - uprights[i]) ** 2;
+    for (let i = at + ROTATION; i < at + ROTATION + 4; i++) cosine += state[i] * uprights[i];
+    return moved < this.leastMoves[id] ** 2 && Math.abs(cosine) > HALF_OVERTURNED;
   }
 
   private hasFallen(id: BodyId, state: Float64Array, severity: Severity): boolean {
