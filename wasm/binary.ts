@@ -22,7 +22,7 @@ const floatBytes = (value: number): number[] => [...new Uint8Array(Float32Array.
 
 export const [I32, F32, F64, V128] = [0x7f, 0x7d, 0x7c, 0x7b];
 export const [UNREACHABLE, END] = [0x00, 0x0b];
-const RETURN = 0x0f;
+export const RETURN: Code = [0x0f];
 
 export const local = (index: number): Code => [0x20, ...unsigned(index)];
 export const setLocal = (index: number, value: Code = []): Code => [...value, 0x21, ...unsigned(index)];
@@ -139,9 +139,9 @@ const PREAMBLE = Buffer.from('\0asm\x01\0\0\0');
 const SECTION = { type: 1, import: 2, function: 3, table: 4, global: 6, export: 7, code: 10 };
 const EXPORT_KIND = { function: 0, table: 1, memory: 2, global: 3 };
 
-/** It goes after a run of code that its function has exactly once, and leaves the stack as it finds it. */
+/** It goes after a run of code that its function has exactly once, or else at its start, and leaves the stack as it finds it. */
 export interface Insertion {
-  readonly after: Code;
+  readonly after?: Code;
   readonly code: Code;
 }
 
@@ -201,6 +201,7 @@ const inserted = (body: Buffer, at: number, code: Code): Buffer =>
   join([body.subarray(0, at), code, body.subarray(at)]);
 
 function withInsertion(body: Buffer, { after, code }: Insertion): Buffer {
+  if (!after) return withPrelude(body, code);
   const at = body.indexOf(Buffer.from(after));
   if (at < 0 || at !== body.lastIndexOf(Buffer.from(after))) throw new Error('A function is not as expected.');
   return inserted(body, at + after.length, code);
@@ -232,7 +233,7 @@ function withChangedCode(section: Buffer, { imported, insertions, replacements, 
       const original = imported + count + added.length;
       added.push(body, withPrelude(body, twins.prelude));
       const given = Array.from({ length: twins.of[index].parameters }, (_, i) => local(i));
-      body = join([[0], when(twins.isChosen, call(original + 1, ...given), [RETURN]), call(original, ...given), [END]]);
+      body = join([[0], when(twins.isChosen, call(original + 1, ...given), RETURN), call(original, ...given), [END]]);
     }
     parts.push(bodies.subarray(untouched, from), ...sized(body));
     untouched = at;

@@ -26,7 +26,6 @@ export function least(a: Code, b: Code): Code {
   const [first, second] = [a, b].map((value) => instruction(0xbc)(value));
   return instruction(0xbe)(choose(isBelow(first, second), first, second));
 }
-export const RETURN: Code = [0x0f];
 
 const LOOP = [0x03, 0x40];
 const [LOAD, STORE] = [0x2a, 0x38];

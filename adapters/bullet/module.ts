@@ -1,8 +1,9 @@
 import type Types from 'ammojs-typed/wasm';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { RETURN } from '../../wasm/binary.js';
 import { keepingLoopAlive } from '../keep-alive.js';
-import { assemble, RETURN } from './assembly.js';
+import { assemble } from './assembly.js';
 import { CLOCK, DISPATCHER, expectLayout, GLOBAL, PROFILER, VIRTUAL } from './layout.js';
 import { skipStillPairs } from './near-callback.js';
 import { ITERATION_ARGUMENTS, roundConeIteration } from './round-cone.js';

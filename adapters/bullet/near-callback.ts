@@ -1,6 +1,6 @@
 // Bullet seeks the contacts of every pair in every substep, which for hulls is most of its work. This routine stands in
 // front of that search. It adds up how far each pair has moved since its last one, and lets it through when that matters.
-import { call, choose, F32, global, I32, i32, when, type Code } from '../../wasm/binary.js';
+import { call, choose, F32, global, I32, i32, RETURN, when, type Code } from '../../wasm/binary.js';
 import {
   add,
   both,
@@ -14,7 +14,6 @@ import {
   NOTIFY,
   number,
   OWN,
-  RETURN,
   set,
   store,
   subtract,

@@ -1,5 +1,5 @@
 import type { World } from '@dimforge/rapier3d-simd-compat';
-import type { Vec3 } from '../../geometry/vector.js';
+import { length, type Vec3 } from '../../geometry/vector.js';
 import type { BodyId, Scene } from '../../model/scene.js';
 import { POSITION, ROTATION, SPIN, STATE_STRIDE, VELOCITY } from '../../model/state.js';
 import { indexOf, type Handles } from './bodies.js';
@@ -10,6 +10,8 @@ import { fromXyz, fromXyzw, toXyz } from './module.js';
 export interface BodyAccess {
   read(world: World, ids: readonly BodyId[], into: Float64Array): void;
   setForce(world: World, id: BodyId, force: Vec3, torque: Vec3): void;
+  /** No corner of any of them moves faster, m/s. */
+  topSpeed(world: World, ids: readonly BodyId[]): number;
 }
 
 /** In words of four bytes, in the binary that kernel.ts checks: where the set keeps the address of its records, and those. */
@@ -24,7 +26,19 @@ function inMemory(kernel: Kernel, scene: Scene): BodyAccess {
   const first = BODY.size * indexOf(scene, 0);
   const recordsOf = ({ bodies: { raw } }: World): number =>
     first + (kernel.memory.integers[((raw as unknown as { __wbg_ptr: number }).__wbg_ptr >>> 2) + RECORDS] >>> 2);
+  const reaches = Float64Array.from(scene.bodies, ({ size }) => length(size) / 2);
   return {
+    topSpeed(world, ids) {
+      const { floats } = kernel.memory;
+      const records = recordsOf(world);
+      const sizeAt = (at: number): number => Math.sqrt(floats[at] ** 2 + floats[at + 1] ** 2 + floats[at + 2] ** 2);
+      let top = 0;
+      for (const id of ids) {
+        const at = records + BODY.size * id;
+        top = Math.max(top, sizeAt(at + BODY.velocity) + reaches[id] * sizeAt(at + BODY.spin));
+      }
+      return top;
+    },
     read(world, ids, into) {
       const { floats } = kernel.memory;
       const records = recordsOf(world);
@@ -51,6 +65,8 @@ function inMemory(kernel: Kernel, scene: Scene): BodyAccess {
 }
 
 const throughBindings = (handles: Handles): BodyAccess => ({
+  // Only the kernel could make use of a lower one.
+  topSpeed: () => Infinity,
   read(world, ids, into) {
     for (const id of ids) {
       const body = world.getRigidBody(handles.bodies[id]);

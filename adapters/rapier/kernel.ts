@@ -13,8 +13,17 @@ const { local, setLocal, teeLocal, global, when, callIndirect, asWasmFunction } 
  */
 const SHA256 = '2935a533335952cf160de69186d03e8b3ad2895b65d20df1b74d197a7498bd6f';
 const IMPORTED_FUNCTIONS = 29;
-const FUNCTIONS = { buildHull: 88, updatePair: 359, now: 1974, step: 2643 };
-const GLOBALS = { ownSubsteps: 3, watchesPairs: 4, remainders: 5, flatter: 6, farthestTurn: 7, tier: 8, tied: 9 };
+const FUNCTIONS = { buildHull: 88, findContacts: 359, now: 1974, step: 2643 };
+const GLOBALS = {
+  ownSubsteps: 3,
+  watchesPairs: 4,
+  remainders: 5,
+  flatter: 6,
+  farthestTurn: 7,
+  tier: 8,
+  tied: 9,
+  keepsContacts: 10,
+};
 /** The step, the collision of two shapes, and the snapshots. Together they take seconds to optimise. */
 const LARGE_FUNCTIONS = {
   32: { type: 25, parameters: 12 },
@@ -57,6 +66,9 @@ function refreshTurnedPairs(): Insertion {
     code: i32.and(i32.and(isNear(local(20), 80), isNear(local(21), 64))),
   };
 }
+
+/** Leaves every pair's contact as it is, without a look at any. */
+const keepContacts: Insertion = { code: when(global(GLOBALS.keepsContacts), wasm.RETURN) };
 
 /** How many partners of each body are listed as tied. */
 export const TIE_SLOTS = 16;
@@ -125,7 +137,7 @@ export function mended(binary: Buffer): Buffer<ArrayBuffer> {
     insertions: {
       [FUNCTIONS.step]: [handOverSubsteps, carryRounding()],
       [FUNCTIONS.buildHull]: [keepFacets],
-      [FUNCTIONS.updatePair]: [passTiedPairs(), refreshTurnedPairs(), afterPair],
+      [FUNCTIONS.findContacts]: [keepContacts, passTiedPairs(), refreshTurnedPairs(), afterPair],
     },
     replacements: { [FUNCTIONS.now]: stoppedClock },
     twins: {
@@ -140,6 +152,8 @@ export function mended(binary: Buffer): Buffer<ArrayBuffer> {
 export interface Corrections {
   /** rad: the turn of either body after which a pair's contact is found again. */
   readonly reuseTurn: number;
+  /** Whether to leave out the search for contacts altogether. */
+  readonly keepsContacts?: boolean;
   /** The address of the bodies' remainders. */
   readonly remainders?: number;
   /** The address of the list of tied pairs. */
@@ -218,11 +232,12 @@ export class Kernel {
   use(corrections: Corrections): void {
     this.tiers.countStep();
     if (corrections === this.corrections) return;
-    const { ownSubsteps, watchesPairs, remainders, tied, farthestTurn } = this.exports;
+    const { ownSubsteps, watchesPairs, remainders, tied, farthestTurn, keepsContacts } = this.exports;
     this.corrections = corrections;
     ownSubsteps.value = corrections.substeps !== undefined;
     remainders.value = corrections.remainders ?? 0;
     tied.value = corrections.tied ?? 0;
+    keepsContacts.value = corrections.keepsContacts ?? false;
     watchesPairs.value = corrections.afterPair !== undefined;
     // Between two quaternions, squared.
     farthestTurn.value = (2 * Math.sin(corrections.reuseTurn / 4)) ** 2;

@@ -43,7 +43,11 @@ export const ownSettings = z.strictObject({
     .min(0)
     .max(NEVER)
     .describe('how far blocks may turn together before all contact points are found again'),
-  reuseSteps: z.int().min(1).max(1000).describe('the steps from one look at that turn to the next'),
+  reuseSteps: z
+    .int()
+    .min(1)
+    .max(1000)
+    .describe('the steps from one full search for contacts to the next; between them, only quick moves are looked at'),
   speedLimit: z.number().positive().meta({ unit: 'm/s', description: 'Rapier holds every body below this' }),
   correctionRate: z.number().positive().meta({
     unit: '1/s',
@@ -139,7 +143,7 @@ const REUSE_TURN = 0.03;
 const SPEED_LIMIT = 1e4;
 
 /** Bonds need far shorter steps than contacts do. More of them than this between two looks at a pair gain little. */
-const MOST_REUSE_STEPS = 4;
+const MOST_REUSE_STEPS = 8;
 
 /** The longest step and the longest substep that the contacts of a place can have, s. */
 function stepsFor(place: SceneScale): { step: number; substep: number } {

@@ -10,6 +10,7 @@ import { dropFalseContacts } from './false-contacts.js';
 import { closedHeadJoints } from './head-joints.js';
 import { alignWithLock, freeAxesOf } from './locks.js';
 import { BUILD, createEmptyWorld, loadRapier, toXyz, toXyzw } from './module.js';
+import { SearchPace } from './search-pace.js';
 import { NEVER, type RapierSettings } from './settings.js';
 import { ImpactSolver } from './solver/impacts.js';
 import { REMAINDER_BYTES } from './solver/layout.js';
@@ -34,11 +35,15 @@ export async function createWorld(scene: Scene, settings: RapierSettings): Promi
   const reuseTurn = toRadians(settings.rapier.reuseTurn);
   const access = bodyAccess(kernel, scene, handles);
   const corrections = { reuseTurn, remainders: remainders?.address, tied: ties.list?.address, substeps, afterPair };
-  const betweenLooks = { ...corrections, reuseTurn: toRadians(NEVER) };
-  const sinceLook = new Int32Array(1);
+  const bySearch = {
+    full: corrections,
+    moved: { ...corrections, reuseTurn: toRadians(NEVER) },
+    none: { ...corrections, keepsContacts: true },
+  };
+  const pace = new SearchPace(settings, () => access.topSpeed(world, moving));
   /** What a snapshot holds besides Rapier's own. */
   const memories = (): Uint8Array[] => [
-    ...[sinceLook, impacts?.memory].flatMap((own) => (own ? new Uint8Array(own.buffer) : [])),
+    ...[pace.memory, impacts?.memory].flatMap((own) => (own ? new Uint8Array(own.buffer) : [])),
     ...[remainders, ties.list].flatMap((memory) => memory?.bytes() ?? []),
   ];
   const withOneLock = moving.filter(
@@ -61,8 +66,7 @@ export async function createWorld(scene: Scene, settings: RapierSettings): Promi
     step() {
       for (const id of withOneLock)
         alignWithLock(world.getRigidBody(handles.bodies[id]), scene.bodies[id], settings.step);
-      kernel?.use(sinceLook[0] === 0 ? corrections : betweenLooks);
-      sinceLook[0] = (sinceLook[0] + 1) % settings.rapier.reuseSteps;
+      kernel?.use(bySearch[pace.next()]);
       world.physicsPipeline.raw.step(
         gravity,
         world.integrationParameters.raw,
@@ -84,13 +88,21 @@ export async function createWorld(scene: Scene, settings: RapierSettings): Promi
     readState: (into) => access.read(world, moving, into),
     contacts: (of) => readContacts(world, handles.colliders, settings, of),
     checks: () => checksOf(world, scene, settings, handles, impacts),
-    untie: (bond) => ties.untie(world, bond),
+    untie(bond) {
+      pace.interrupt();
+      ties.untie(world, bond);
+    },
     passThrough(body, other) {
+      pace.interrupt();
       tie(rapier, world, world.getRigidBody(handles.bodies[body]), world.getRigidBody(handles.bodies[other]));
     },
     bodies: {
-      remove: (id) => world.getRigidBody(handles.bodies[id]).setEnabled(false),
+      remove(id) {
+        pace.interrupt();
+        world.getRigidBody(handles.bodies[id]).setEnabled(false);
+      },
       add(id, state) {
+        pace.interrupt();
         const body = world.getRigidBody(handles.bodies[id]);
         const { position, rotation } = poseIn(state, id);
         body.setEnabled(true);

@@ -116,9 +116,8 @@ export class Bonds {
     const failed: number[] = [];
     for (const bond of held) {
       if (!(peakUses[bond] > 1)) {
-        const use = this.gauge.read(bond, loads);
-        if (use > peakUses[bond]) peakUses[bond] = use;
-        if (!(use > 1)) continue;
+        this.gauge.read(bond, loads, peakUses);
+        if (!(peakUses[bond] > 1)) continue;
         this.noteBreak(bond, time);
       }
       if (!staysShut(this.scene.bonds[bond], loads, SIX * bond)) failed.push(bond);

@@ -46,19 +46,20 @@ export function staysShut(bond: Bond, loads: Float64Array, at: number): boolean 
 const [TENSION, COMPRESSION, SHEAR, BENDING, TORSION] = BREAK_MODES.keys();
 
 /**
- * What is kept of a bond: a limit or a strength for each mode, and then these. Only a face has an area. The bending
+ * What is kept of a bond: one over its limit or strength in each mode, but that in shear itself, and then these. Only a face has an area. The bending
  * stress at each of its corners, for a unit moment about y and about z, comes last.
  */
-const [NORMAL, FRICTION, AREA, TWIST_STRESS, CORNERS] = [5, 8, 9, 10, 11];
+const [NORMAL, FRICTION, PER_AREA, TWIST_STRESS, CORNERS] = [5, 8, 9, 10, 11];
 
 function recordOf({ normal, capacity }: Bond): number[] {
   if (!capacity) return [];
-  if ('limits' in capacity)
-    return [...BREAK_MODES.map((mode) => capacity.limits[mode]), ...normal, capacity.friction, 0, 0];
+  const kept = (limitOf: (mode: BreakMode) => number): number[] =>
+    BREAK_MODES.map((mode) => (mode === 'shear' ? limitOf(mode) : 1 / limitOf(mode)));
+  if ('limits' in capacity) return [...kept((mode) => capacity.limits[mode]), ...normal, capacity.friction, 0, 0];
   const { area, aboutY, aboutZ, radius, corners } = capacity.section;
-  const strengths = BREAK_MODES.map((mode) => capacity.strength[mode === 'torsion' ? 'shear' : mode]);
+  const strengths = kept((mode) => capacity.strength[mode === 'torsion' ? 'shear' : mode]);
   const stresses = corners.map((_, i) => (i % 2 ? -corners[i - 1] / aboutZ : corners[i + 1] / aboutY));
-  return [...strengths, ...normal, capacity.friction, area, radius / (aboutY + aboutZ), ...stresses];
+  return [...strengths, ...normal, capacity.friction, 1 / area, radius / (aboutY + aboutZ), ...stresses];
 }
 
 /** Finds how much of its strength a bond uses. It runs for each bond in each step, so it works on flat arrays. */
@@ -79,24 +80,24 @@ export class Gauge {
     return BREAK_MODES[this.uses.indexOf(Math.max(...this.uses))];
   }
 
-  /** It breaks at 1. */
-  read(bond: number, loads: Float64Array): number {
+  /** Raises the bond's peak to the share that it uses now. It breaks at 1. */
+  read(bond: number, loads: Float64Array, peaks: Float64Array): void {
     const { uses, records } = this;
     const own = this.starts[bond];
     const end = this.starts[bond + 1];
-    if (own === end) return 0;
+    if (own === end) return;
     const at = SIX * bond;
     const pushing = along(loads, at, records, own + NORMAL);
     const twisting = along(loads, at + 3, records, own + NORMAL);
     const shear = across(loads, at, pushing);
     const friction = pushing > 0 ? records[own + FRICTION] * pushing : 0;
-    const area = records[own + AREA];
-    if (area === 0) {
-      uses[TENSION] = -pushing / records[own + TENSION];
-      uses[COMPRESSION] = pushing / records[own + COMPRESSION];
+    const perArea = records[own + PER_AREA];
+    if (perArea === 0) {
+      uses[TENSION] = -pushing * records[own + TENSION];
+      uses[COMPRESSION] = pushing * records[own + COMPRESSION];
       uses[SHEAR] = shear / (records[own + SHEAR] + friction);
-      uses[BENDING] = across(loads, at + 3, twisting) / records[own + BENDING];
-      uses[TORSION] = Math.abs(twisting) / records[own + TORSION];
+      uses[BENDING] = across(loads, at + 3, twisting) * records[own + BENDING];
+      uses[TORSION] = Math.abs(twisting) * records[own + TORSION];
     } else {
       let pulled = 0;
       let pressed = 0;
@@ -105,16 +106,21 @@ export class Gauge {
         if (pressure > pressed) pressed = pressure;
         if (-pressure > pulled) pulled = -pressure;
       }
-      const mean = -pushing / area;
+      const mean = -pushing * perArea;
       const tension = mean > 0 ? mean : 0;
-      uses[COMPRESSION] = (pressed - mean) / records[own + COMPRESSION];
+      uses[COMPRESSION] = (pressed - mean) * records[own + COMPRESSION];
       // Compression must be undone before an edge is pulled.
       const edge = pulled + (mean - tension);
-      this.combine(TENSION, tension / records[own + TENSION], BENDING, edge / records[own + BENDING]);
-      const grip = records[own + SHEAR] + friction / area;
-      this.combine(SHEAR, shear / (area * grip), TORSION, (Math.abs(twisting) * records[own + TWIST_STRESS]) / grip);
+      this.combine(TENSION, tension * records[own + TENSION], BENDING, edge * records[own + BENDING]);
+      const perGrip = 1 / (records[own + SHEAR] + friction * perArea);
+      this.combine(
+        SHEAR,
+        shear * perArea * perGrip,
+        TORSION,
+        Math.abs(twisting) * records[own + TWIST_STRESS] * perGrip,
+      );
     }
-    return Math.max(uses[TENSION], uses[COMPRESSION], uses[SHEAR], uses[BENDING], uses[TORSION]);
+    for (let mode = 0; mode < uses.length; mode++) if (uses[mode] > peaks[bond]) peaks[bond] = uses[mode];
   }
 
   /** Two stresses that add at the worst corner. The larger names the mode. */

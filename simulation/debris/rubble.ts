@@ -36,10 +36,18 @@ function blocksLeft(stage: Stage, poseOf: (id: BodyId) => Pose): BodyId[] {
   );
 }
 
+/** They take seconds to find, and a report asks for those of its run again. */
+const lastSpaces = new WeakMap<Stage, { key: string; spaces: Spaces }>();
+
 /** From poses in single precision, as a recording keeps them, so that a report finds the very same voids again. */
 export function spacesIn(stage: Stage, request: DebrisRequest, poseOf: (id: BodyId) => Pose): Spaces {
-  const pieces = blocksLeft(stage, poseOf).flatMap((id) => piecesOf(stage.scene.bodies[id], poseOf(id)));
-  return spacesAmong(pieces, request, siteOf(stage));
+  const left = blocksLeft(stage, poseOf);
+  const key = JSON.stringify([request, left, left.map(poseOf)]);
+  if (lastSpaces.get(stage)?.key !== key) {
+    const pieces = left.flatMap((id) => piecesOf(stage.scene.bodies[id], poseOf(id)));
+    lastSpaces.set(stage, { key, spaces: spacesAmong(pieces, request, siteOf(stage)) });
+  }
+  return lastSpaces.get(stage)!.spaces;
 }
 
 /** The debris and the voids of a run's last state, and the dummies with the voids that they lie in. */
