@@ -33,6 +33,10 @@ export interface Terminal {
   warn(text: string): void;
 }
 
+/** As `Intl.ListFormat` would, which takes 25 ms to start. */
+const listAll = (names: readonly string[]): string =>
+  [names.slice(0, -1).join(', '), names.at(-1)].filter(Boolean).join(' and ');
+
 /** One call of the library or one command: its arguments as they were at the call, and where its output goes. */
 export class Call<Subject, Options> {
   readonly subject: Subject;
@@ -123,7 +127,7 @@ export class Call<Subject, Options> {
     await writeFileSet(out, files);
     const [page] = Object.keys(files).filter((name) => name.endsWith('.html'));
     const tables = Object.keys(files).filter((name) => /^[^/]*\.(json|csv|md)$/.test(name));
-    if (page) terminal?.print(`\nReport: ${join(out, page)}, beside ${new Intl.ListFormat('en-GB').format(tables)}`);
+    if (page) terminal?.print(`\nReport: ${join(out, page)}, beside ${listAll(tables)}`);
     if (Object.keys(files).some((name) => name.startsWith('charts/')))
       terminal?.print(`Charts: ${join(out, 'charts')}`);
     return Object.keys(files);

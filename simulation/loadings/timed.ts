@@ -82,6 +82,7 @@ export async function runProgram(sim: Simulation, program: Program, watchers: Wa
   const joints = watchers.joints && new JointWatch(sim, watchers.joints, program.peakForce);
   const launch = launcher(sim);
   const stops = program.alwaysStops || experiment.collapse.stop;
+  const collapseLimit = experiment.collapse.displacement;
   const rows: number[][] = [];
   const framesShown = watchers.observers.map(() => 0);
   let readings: Readings = {};
@@ -111,42 +112,46 @@ export async function runProgram(sim: Simulation, program: Program, watchers: Wa
     joints?.look(hasCollapsed);
   }
 
+  function lookForCollapse(): void {
+    // A limit of displacement counts whenever it is passed, so the judge goes on looking.
+    if (hasCollapsed && !collapseLimit) return;
+    const stood = !hasCollapsed;
+    hasCollapsed = judge.isCollapse(judge.fallen(sim.state, program.stopsAt));
+    if (!hasCollapsed) program.whileStanding?.();
+    else if (stood) readings = worstOf(readings, { engine: sim.world.checks?.() });
+  }
+
+  function takeReadings(): void {
+    const now = { penetration: penetrationOf(sim), slip: sim.bonds?.slip(), engine: sim.world.checks?.() };
+    readings = worstOf(readings, now);
+  }
+
+  /** Returns whether it was the last. */
+  function takeStep(step: number): boolean {
+    const time = (step - 1) * interval;
+    if (program.isRest && step > 0.75 * steps) restWatch ??= new RestWatch(sim, steps - step + 1);
+    if (program.endsFree && step > watchedFrom) outlook ??= new Outlook(sim, judge);
+    launch(time + interval);
+    program.advance(time);
+    restWatch?.afterStep();
+    impacts.add(step * interval, sim.tracked.firstTurn);
+    if (step % every.judge === 0) lookForCollapse();
+    const isDue = step >= steps && ((step - steps) % every.outlook === 0 || step === lastStep);
+    if (step % every.judge === 0 || isDue) outlook?.look();
+    if (isDue) unfinished = outlook?.risk();
+    const isCertain = isDue && (unfinished ?? 0) <= OUTLOOK.safeShare;
+    const isLast = isCertain || step >= lastStep || (hasCollapsed && Boolean(stops));
+    if (!hasCollapsed && !sim.isResting && (step % every.penetration === 0 || isLast)) takeReadings();
+    record(step, isLast);
+    return isLast;
+  }
+
   try {
     readings = await settle(sim, pause, program.whileSettling);
     impacts.add(0, sim.tracked.firstTurn);
     launch(0);
     record(0, false);
-    for (let step = 1; ; step++) {
-      const time = (step - 1) * interval;
-      if (program.isRest && step > 0.75 * steps) restWatch ??= new RestWatch(sim, steps - step + 1);
-      if (program.endsFree && step > watchedFrom) outlook ??= new Outlook(sim, judge);
-      launch(time + interval);
-      program.advance(time);
-      restWatch?.afterStep();
-      impacts.add(step * interval, sim.tracked.firstTurn);
-      // A limit of displacement counts whenever it is passed, so the judge goes on looking.
-      if (step % every.judge === 0 && (!hasCollapsed || experiment.collapse.displacement)) {
-        const stood = !hasCollapsed;
-        hasCollapsed = judge.isCollapse(judge.fallen(sim.state, program.stopsAt));
-        if (!hasCollapsed) program.whileStanding?.();
-        else if (stood) readings = worstOf(readings, { engine: sim.world.checks?.() });
-      }
-      const isDue = step >= steps && ((step - steps) % every.outlook === 0 || step === lastStep);
-      if (step % every.judge === 0 || isDue) outlook?.look();
-      if (isDue) unfinished = outlook?.risk();
-      const isCertain = isDue && (unfinished ?? 0) <= OUTLOOK.safeShare;
-      const isLast = isCertain || step >= lastStep || (hasCollapsed && Boolean(stops));
-      if (!hasCollapsed && !sim.isResting && (step % every.penetration === 0 || isLast)) {
-        readings = worstOf(readings, {
-          penetration: penetrationOf(sim),
-          slip: sim.bonds?.slip(),
-          engine: sim.world.checks?.(),
-        });
-      }
-      record(step, isLast);
-      if (isLast) break;
-      if (sim.isDueToPause) await pause();
-    }
+    for (let step = 1; !takeStep(step); step++) if (sim.isDueToPause) await pause();
   } catch (error) {
     if (!(error instanceof Divergence)) throw error;
     divergence = error.message;
