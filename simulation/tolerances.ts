@@ -66,10 +66,12 @@ export const OUTLOOK = {
 
 /** When the ground is too quiet to move a structure. Times are in time scales. */
 export const QUIET = {
-  /** A load that is borne is a mean over this time, which is short enough to keep the peaks of a record. */
+  /** What the joints carry is a mean over this time, which leaves out a solver's jitter. */
   window: 1 / 32,
-  /** A load counts as borne up to this share beyond those, since a mean falls short of its peak. */
+  /** A mean falls short of its peak, so the peak counts as borne if it is within this share of it. */
   slack: 0.01,
+  /** The steps meet each of a sine's equal peaks to within this share. */
+  samePeak: 1e-4,
   /** A block that tips or slides gains at least half as much speed as the load's excess over its limit would give it. */
   excessPerYield: 2,
   /** A structure that has been still for this long is at rest, and not at the top of a swing. */

@@ -29,7 +29,8 @@ export class BorneLoads {
     const down = -gravity[2];
     const slack = 1 + QUIET.slack;
     if (!(down * slack >= this.least && down <= this.most * slack)) return false;
-    return this.surrounds(gravity[0] / (down * slack), gravity[1] / (down * slack));
+    const share = (1 - QUIET.samePeak) / down;
+    return this.surrounds(gravity[0] * share, gravity[1] * share);
   }
 
   /** The outline may be a line, or one point. */

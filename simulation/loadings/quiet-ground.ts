@@ -1,5 +1,5 @@
 // Spares the engine the steps of a shake in which nothing can move. docs/method.md has the reasoning.
-import { byAxis, length, type Vec3 } from '../../geometry/vector.js';
+import { byAxis, length, ZERO, type Vec3 } from '../../geometry/vector.js';
 import { appliedLoads } from '../../model/loads.js';
 import { SPIN, STATE_STRIDE, VELOCITY } from '../../model/state.js';
 import type { Stage } from '../stage.js';
@@ -15,16 +15,20 @@ export function canRest({ scene, experiment, brittle, dummies, free }: Stage): b
   return !scene.elasticJoints && others.every(({ length }) => length === 0) && free.every(isPlain);
 }
 
+/** The square of its tangent from the vertical. */
+const slantOf = (gravity: Vec3): number => (gravity[0] ** 2 + gravity[1] ** 2) / gravity[2] ** 2;
+
 /** Steps a shake, but leaves a structure that is at rest as it is for as long as the load is one that it has borne. */
 export class QuietGround {
   private readonly steps: Record<'window' | 'calm' | 'lead', number>;
   private borne = new BorneLoads();
   /** Since the structure last moved, in steps. */
   private calm = 0;
-  /** Of the present window: the state that it began with, its steps so far, and the sum of their gravities. */
+  /** Of the present window: the state that it began with, its steps so far, the sum of their gravities, and the most slanted. */
   private readonly before: Float64Array;
   private taken = 0;
   private readonly total = new Float64Array(3);
+  private peak = ZERO;
   /** For each free block: where it is in a state, the distance to its farthest corner, and its rest speed. */
   private readonly blocks: readonly Record<'at' | 'reach' | 'restSpeed', number>[];
   /** While the structure rests: the step at which it wakes, and the engine as it was left. */
@@ -58,6 +62,7 @@ export class QuietGround {
     const gravity = this.gravityIn(step);
     sim.step(gravity);
     for (let axis = 0; axis < 3; axis++) this.total[axis] += gravity[axis];
+    if (this.taken === 0 || slantOf(gravity) > slantOf(this.peak)) this.peak = gravity;
     if (++this.taken === this.steps.window) this.endWindow();
   }
 
@@ -84,19 +89,21 @@ export class QuietGround {
     );
   }
 
-  /** The part of the window's mean gravity that the joints carried. The rest set a block moving, however slightly. */
+  /** As much of the window's peak load as the joints carried. The rest set a block moving, however slightly. */
   private carried(): Vec3 {
-    const { before, total, taken } = this;
-    const [x, y, z] = [total[0] / taken, total[1] / taken, total[2] / taken];
+    const { before, total, taken, peak } = this;
     const { state, setup } = this.sim;
+    const [x, y, z] = [total[0] / taken, total[1] / taken, total[2] / taken];
     let gained = 0;
     for (const block of this.blocks) {
       const at = block.at + VELOCITY;
       gained = Math.max(gained, (state[at] - before[at]) * x + (state[at + 1] - before[at + 1]) * y);
     }
     const yielded = gained / (taken * setup.settings.step * (x * x + y * y)) || 0;
-    const share = Math.max(0, 1 - QUIET.excessPerYield * yielded);
-    return [share * x, share * y, z];
+    const ofMean = Math.max(0, 1 - QUIET.excessPerYield * yielded);
+    const alongPeak = (x * peak[0] + y * peak[1]) / (peak[0] ** 2 + peak[1] ** 2) || 0;
+    const share = Math.max(0, Math.min(z / peak[2], (1 + QUIET.slack) * ofMean * alongPeak));
+    return [share * peak[0], share * peak[1], z];
   }
 
   private restIfWorthwhile(): void {
