@@ -21,6 +21,22 @@ const onOneBond = (at, bond, more = {}) => ({
 });
 
 describe.each(ENGINES)('bonds on $name', (engine) => {
+  it('keeps twenty blocks from colliding with the one that they are bonded into, and lets each land once it breaks', async () => {
+    const row = (z) =>
+      Array.from({ length: 20 }, (_, i) => ({ name: `b${i}`, box: [0.1, 0.1, 0.1], at: [0.2 * i, 0, z] }));
+    const bondedAt = (z, limits) => ({
+      blocks: [{ name: 'bed', box: [4.2, 0.4, 0.2], at: [1.9, 0, 0.1], fixed: true }, ...row(z)],
+      bonds: row(z).map(({ name, at }) => ({ between: ['bed', name], at, normal: [0, 0, 1], limits })),
+      track: row(z).map(({ name }) => name),
+      loading: { kind: 'rest', duration: 0.3 },
+    });
+    const sunk = await run(engine, bondedAt(0.2));
+    for (const { normal } of sunk.measures.bondForces) expect(normal / (2 * G)).toBeCloseTo(-1, 2);
+    const dropped = await run(engine, bondedAt(0.26, { compression: G }));
+    expect(modes(dropped)).toHaveLength(20);
+    for (const { name } of row(0)) expect(dropped.column(`${name}.z`).at(-1)).toBeCloseTo(-0.01, 3);
+  });
+
   const loads = [
     ['tension', WEIGHT, (limits) => built(cantilever, { arm: 0, duration: 0.1, ...limits })],
     ['shear', WEIGHT, (limits) => built(cantilever, { arm: 0.5, duration: 0.1, bending: WEIGHT, ...limits })],
