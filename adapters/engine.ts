@@ -5,7 +5,10 @@ import type { Body, BodyId, Scene } from '../model/scene.js';
 import type { SceneScale } from '../model/scene-scale.js';
 import type { Contact } from '../model/state.js';
 
-/** What an engine may lack. An experiment that needs a missing one is refused before the run. */
+/**
+ * What an engine may lack. An experiment that needs a missing one is refused before the run. None needs `resting`: it
+ * lets a shake leave out the steps in which nothing can move, and may then `save` and `restore` the world.
+ */
 export type Feature =
   | 'mesh'
   | 'sphere'
@@ -18,7 +21,8 @@ export type Feature =
   | 'fracture'
   | 'turning'
   | 'dummies'
-  | 'jointStiffness';
+  | 'jointStiffness'
+  | 'resting';
 
 /** The first three are worked out from the scene. `stock` is the engine as it comes. */
 export const ENGINE_PRESETS = ['draft', 'standard', 'fine', 'stock'] as const;

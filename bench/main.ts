@@ -5,7 +5,7 @@ import { suggest } from '../model/errors.js';
 import { benchAccuracy } from './accuracy.js';
 import { benchBonds } from './bonds.js';
 import { formatComparisons, type Comparison, type Job } from './job.js';
-import { SHAKE_JOBS } from './shakes.js';
+import { benchQuiet, SHAKE_JOBS } from './shakes.js';
 import { start } from './start.js';
 import { benchOverhead, memory, size } from './steps.js';
 import { benchPresets, facade, housner, s1, s42 } from './whole-runs.js';
@@ -20,6 +20,7 @@ const DETAILS: Record<string, (folder: string) => string | Promise<string>> = {
   presets: benchPresets,
   overhead: benchOverhead,
   bonds: benchBonds,
+  quiet: benchQuiet,
   accuracy: benchAccuracy,
 };
 

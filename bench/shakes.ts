@@ -2,6 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { builtFile } from '../execution/package.js';
 import type { Result } from '../model/result.js';
+import { formatTable } from '../report/outputs/table.js';
 import { timeCommand, timeRun } from './commands.js';
 import { besideBaseline, withHealth, type Job } from './job.js';
 
@@ -9,13 +10,16 @@ const ROOT = builtFile('..');
 /** Real records and models belong to their publishers, and so lie beside the project. */
 const SHARED = resolve(process.env.DRYJOINT_SHARED ?? join(ROOT, '../shared'));
 
+const skipped = (path: string): string =>
+  `Skipped: there is no ${path}. DRYJOINT_SHARED names the folder of the published files.`;
+
 /** A job that needs a published file, and says so where that is missing. */
 const needing =
   (file: string, job: (folder: string, path: string) => ReturnType<Job>): Job =>
   (folder) => {
     const path = join(SHARED, file);
     if (existsSync(path)) return job(folder, path);
-    console.log(`\nSkipped: there is no ${path}. DRYJOINT_SHARED names the folder of the published files.`);
+    console.log(`\n${skipped(path)}`);
     return [];
   };
 
@@ -60,6 +64,7 @@ const weaklyShaken = (name: string, units: string): Job =>
         name: `${name}.obj under a weak sine`,
         args: ['run', path],
         faster: 3,
+        repeats: 3,
         answerOf: fateOf,
       }),
     ];
@@ -77,17 +82,30 @@ const armadillo = needing('inputs/geometry/armadillo.obj', (folder, file) => {
   ];
 });
 
+const [PEDESTAL, RECORDS] = ['pedestal', 'records'].map((name) => join(ROOT, 'examples/fragility', `${name}.yaml`));
+
 const fragility: Job = (folder) => {
-  const [pedestal, records] = ['pedestal', 'records'].map((name) => join(ROOT, 'examples/fragility', `${name}.yaml`));
   return [
     besideBaseline<{ median: number | null }>(folder, {
       name: 'the fragility example',
-      args: ['fragility', pedestal, '--records', records, '--from', '1.5'],
+      args: ['fragility', PEDESTAL, '--records', RECORDS, '--from', '1.5'],
       faster: 3,
       answerOf: ({ median }) => `a median of ${median?.toPrecision(3)} m/s²`,
     }),
   ];
 };
+
+/** A fragility study under a real record, with the steps of quiet ground skipped and with all of them taken. */
+export function benchQuiet(): string {
+  const record = join(SHARED, 'inputs/motions/RSN6_IMPVALL.I_I-ELC180-hor1.AT2');
+  if (!existsSync(record)) return skipped(record);
+  const rows = [false, true].map((solveAtRest) => {
+    const args = ['fragility', PEDESTAL, '--records', record, '--set', `loading.solveAtRest=${solveAtRest}`];
+    const { seconds, output } = timeCommand<{ records: { collapsePga: number }[] }>(args);
+    return [String(solveAtRest), seconds.toFixed(1), output.records[0].collapsePga];
+  });
+  return formatTable(['solveAtRest', 'time, s', 'PGA at collapse, m/s²'], rows);
+}
 
 export const SHAKE_JOBS: Record<string, Job> = {
   drums,

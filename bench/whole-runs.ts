@@ -46,7 +46,7 @@ export const housner: Job = (folder) => [
     name: 'housner on rapier',
     args: ['run', 'housner', '--engine', 'rapier'],
     faster: 2,
-    repeats: 3,
+    repeats: 9,
     answerOf: (result) => withHealth(`first impact at ${result.measures.impactTimes![0].toFixed(4)} s`, result),
   }),
 ];

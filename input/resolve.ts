@@ -40,7 +40,7 @@ const RESOLVED_KEYS = new Map<unknown, string[]>([
 ]);
 
 /** Changing these leaves a scenario's loading the one that its references are for. */
-const HARMLESS_TO_LOADING = ['duration', 'tail', 'settle', 'resolution', 'ramp'];
+const HARMLESS_TO_LOADING = ['duration', 'tail', 'settle', 'solveAtRest', 'resolution', 'ramp'];
 
 /** From a scenario's name or a file, and values for its paths, to an experiment that needs no other file. */
 export async function resolveExperiment(

@@ -95,6 +95,7 @@ export function howToRepeat(runs: readonly ReportedRun[], command: string): Html
     ['Trimmed from their rims', formatLength(adjustments.trim)],
     ['Joint stiffness at rest', jointStiffness ? formatStiffness(jointStiffness) : undefined],
     ['Steps', cost.steps],
+    ['Skipped at rest', cost.restingSteps],
     ['Processor time', withUnit(formatNumber(cost.cpuSeconds, 3), 's')],
     ['Elapsed time', withUnit(formatNumber(cost.wallSeconds, 3), 's')],
   ];

@@ -45,7 +45,11 @@ export async function runExperiment(
   const setup = { ...stageOf(experiment), settings };
   using sim = await Simulation.open(engine, setup);
   const { world, bonds, brittle } = sim;
-  const { measures, debris, history, joints, totals, readings, steps, divergence } = await runLoading(sim, options);
+  const { measures, debris, history, joints, totals, readings, steps, divergence } = await runLoading(
+    sim,
+    engine,
+    options,
+  );
   options.onProgress?.(1);
 
   const cpu = process.cpuUsage(cpuBefore);
@@ -110,6 +114,7 @@ function coarseness(
 
 function runLoading(
   sim: Simulation,
+  { features }: Engine,
   { observers = [], joints, onProgress, signal, holds, dropsHistory }: RunHooks,
 ): Promise<LoadingResult> {
   let lastPause = performance.now();
@@ -130,7 +135,7 @@ function runLoading(
     case 'rest':
       return runProgram(sim, restProgram(sim, loading.duration), watchers);
     case 'shake':
-      return runProgram(sim, shakeProgram(sim, loading), watchers);
+      return runProgram(sim, shakeProgram(sim, loading, features.has('resting')), watchers);
     case 'push':
       return runProgram(sim, pushProgram(sim, loading), watchers);
     case 'tilt':

@@ -16,6 +16,7 @@ const bullet: Engine<BulletSettings> = {
     'fracture',
     'turning',
     'dummies',
+    'resting',
   ]),
   settings: ownSettings,
   resolveSettings,

@@ -15,6 +15,7 @@ const rapier: Engine<RapierSettings> = {
     'fracture',
     'turning',
     'dummies',
+    'resting',
   ]),
   settings: ownSettings,
   resolveSettings,

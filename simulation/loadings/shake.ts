@@ -29,7 +29,7 @@ class AxisSteps {
 }
 
 /** In the ground's frame: each step takes the ground's change of velocity from every block, jumps included. */
-export function shakeProgram(sim: Simulation, loading: ShakeLoading): Program {
+export function shakeProgram(sim: Simulation, loading: ShakeLoading, engineMayRest: boolean): Program {
   const [weight, interval] = [sim.setup.scene.gravity, sim.setup.settings.step];
   const motions = shakeMotions(loading);
   const duration = shakeDuration(loading);
@@ -39,7 +39,7 @@ export function shakeProgram(sim: Simulation, loading: ShakeLoading): Program {
     0 - axes[1].goTo(step),
     -weight - axes[2].goTo(step),
   ];
-  const mayRest = !loading.solveAtRest && canRest(sim.setup);
+  const mayRest = engineMayRest && !loading.solveAtRest && canRest(sim.setup);
   let quiet: QuietGround | undefined;
   const displacement = Float64Array.from(ZERO);
   return {

@@ -92,7 +92,8 @@ export async function runProgram(sim: Simulation, program: Program, watchers: Wa
   let hasCollapsed = false;
   let divergence: string | undefined;
   sim.showsForces =
-    watchers.observers.some(({ wantsContacts }) => wantsContacts) || Boolean(watchers.joints?.at?.length);
+    watchers.observers.some((observer) => observer.wantsContacts && observer.interval < Infinity) ||
+    Boolean(watchers.joints?.at?.length);
 
   function show(observer: Observer, contacts?: Contact[]): void {
     const { time } = sim.totals;

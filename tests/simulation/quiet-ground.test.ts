@@ -80,6 +80,11 @@ describe.each(ENGINES)('quiet ground on $name', (engine) => {
     for (const [time, shear] of shears) expect(shear / mass / G).toBeCloseTo(time < 3 ? tremor(time) / G : 0, 2);
   });
 
+  it('is solved on an engine that does not offer to rest', async () => {
+    const features = new Set([...engine.features].filter((feature) => feature !== 'resting'));
+    expect(restingShare(await run({ ...engine, features }, slab(samples(2, tremor))))).toBe(0);
+  });
+
   it('is solved where a block has damping, which can hold a slide to a crawl', async () => {
     const experiment = { ...slab(samples(2, tremor)), materials: { stone: { ...stone(FRICTION).stone, damping: 5 } } };
     expect(restingShare(await run(engine, experiment))).toBe(0);
