@@ -1,11 +1,12 @@
 // Rapier's bindings reach neither its contact solver nor its contact points, and both have faults that no setting
 // mends. So a few instructions are added to its WebAssembly as it loads. Each is idle until its setting is on.
 import { createHash } from 'node:crypto';
-import { f32, f32x4, i32, type Code, type Insertion } from '../../wasm/binary.js';
+import { f32, f32x4, i32, type Code } from '../../wasm/binary.js';
+import { asWasmFunction, withAdditions, type Insertion } from '../../wasm/modules.js';
 import { TIER, Tiers } from './tiers.js';
 import * as wasm from '../../wasm/binary.js';
 
-const { local, setLocal, teeLocal, global, when, callIndirect, asWasmFunction } = wasm;
+const { local, setLocal, teeLocal, global, when, callIndirect } = wasm;
 
 /**
  * Every number below is of this binary, the SIMD build of 0.21.0. `wasm2wat` shows its functions and their locals, and
@@ -123,7 +124,7 @@ export function mended(binary: Buffer): Buffer<ArrayBuffer> {
     after: callIndirect(59, 0, local(74)),
     code: when(global(GLOBALS.watchesPairs), callHook(HOOKS.afterPair, local(49), i32.add(local(42), i32.of(16)))),
   };
-  return wasm.withAdditions(binary, {
+  return withAdditions(binary, {
     table: Object.keys(HOOKS).length,
     globals: Object.keys(GLOBALS).map((name) => (name === 'farthestTurn' || name === 'flatter' ? wasm.F32 : wasm.I32)),
     exports: {

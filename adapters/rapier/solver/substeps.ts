@@ -1,4 +1,4 @@
-import { moduleOf } from '../../../wasm/binary.js';
+import { moduleOf } from '../../../wasm/modules.js';
 import type { Allocation, Kernel } from '../kernel.js';
 import { returnContacts, takeContacts } from './exchange.js';
 import type { ImpactSolver } from './impacts.js';

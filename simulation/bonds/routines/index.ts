@@ -1,4 +1,4 @@
-import { moduleOf } from '../../../wasm/binary.js';
+import { moduleOf } from '../../../wasm/modules.js';
 import * as bodies from './bodies.js';
 import * as bonds from './bonds.js';
 import * as cholesky from './cholesky.js';

@@ -12,7 +12,6 @@ import {
   loadAll,
   product,
   sum,
-  times,
   units,
   type ItemOf,
   type Matrix,
