@@ -95,16 +95,28 @@ const fragility: Job = (folder) => {
   ];
 };
 
-/** A fragility study under a real record, with the steps of quiet ground skipped and with all of them taken. */
+const REAL_RECORDS = [
+  'RSN6_IMPVALL.I_I-ELC180-hor1',
+  'RSN6_IMPVALL.I_I-ELC270-hor2',
+  'RSN77_SFERN_PUL164-hor1',
+  'NIS090',
+];
+
+/**
+ * A fragility study under real records, with the steps of quiet ground skipped and with all of them taken.
+ * Rocking is chaotic, so one record would not do: its intensity and its number of runs change with the last digit.
+ */
 export function benchQuiet(): string {
-  const record = join(SHARED, 'inputs/motions/RSN6_IMPVALL.I_I-ELC180-hor1.AT2');
-  if (!existsSync(record)) return skipped(record);
+  const files = REAL_RECORDS.map((name) => join(SHARED, 'inputs/motions', `${name}.AT2`));
+  const missing = files.find((file) => !existsSync(file));
+  if (missing) return skipped(missing);
   const rows = [false, true].map((solveAtRest) => {
-    const args = ['fragility', PEDESTAL, '--records', record, '--set', `loading.solveAtRest=${solveAtRest}`];
-    const { seconds, output } = timeCommand<{ records: { collapsePga: number }[] }>(args);
-    return [String(solveAtRest), seconds.toFixed(1), output.records[0].collapsePga];
+    const study = ['fragility', PEDESTAL, '--records', ...files, '--from', '2'];
+    const args = [...study, '--set', `loading.solveAtRest=${solveAtRest}`];
+    const { seconds, output } = timeCommand<{ median: number | null }>(args);
+    return [String(solveAtRest), seconds.toFixed(1), output.median];
   });
-  return formatTable(['solveAtRest', 'time, s', 'PGA at collapse, m/s²'], rows);
+  return formatTable(['solveAtRest', 'time, s', 'median PGA at collapse, m/s²'], rows);
 }
 
 export const SHAKE_JOBS: Record<string, Job> = {
