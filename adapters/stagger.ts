@@ -132,7 +132,11 @@ export function boxStaggers(scene: Scene, stagger: number): Vec3[] {
       neighbours[b].push(a);
     }
   }
-  const slots = fromTheBottom(scene).flatMap((id) => [3 * id, 3 * id + 1, 3 * id + 2]);
-  const colours = colour(neighbours, slots);
+  // A driven block would cross the gap to a trimmed side and strike it, so the sides that it touches choose first.
+  const pushed = blockJoints(scene)
+    .filter(({ bodies: pair }) => pair.some((id) => bodies[id].motion === 'driven'))
+    .flatMap(({ bodies: pair, normal }) => pair.map((id) => slot(id, normal)));
+  const rest = fromTheBottom(scene).flatMap((id) => [3 * id, 3 * id + 1, 3 * id + 2]);
+  const colours = colour(neighbours, [...new Set([...pushed, ...rest])]);
   return bodies.map((_, id) => byAxis((axis) => (loaded.has(3 * id + axis) ? 0 : colours[3 * id + axis])));
 }

@@ -43,6 +43,21 @@ describe.each(ENGINES)('$name', (engine) => {
     expect(Math.abs(equivalentDamping)).toBeLessThan(0.02);
   });
 
+  it.each([0, 1, 2])('meets course %i of a stack at once, with a ram that touches it', async (course) => {
+    const stack = [0, 1, 2].map((i) => ({ material: 'stone', box: [0.5, 0.5, 0.2], at: [0, 0, 0.1 + 0.2 * i] }));
+    // A rough ram could take any share of the weight.
+    const materials = { ...stone(FRICTION), smooth: { density: 2000, friction: 0 } };
+    const ram = { name: 'ram', material: 'smooth', box: [0.1, 0.3, 0.05], at: [-0.3, 0, 0.05 + 0.2 * course] };
+    const loading = { ...push({ block: 'ram', velocity: [0.0004, 0, 0], rise: 0.2 }), duration: 0.5 };
+    const { column } = await run(engine, {
+      materials,
+      ground: { material: 'stone' },
+      blocks: [...stack, ram],
+      loading,
+    });
+    expectWithin(column('push.force').at(-1), (3 - course) * SLIDING, 0.02);
+  });
+
   it('pulls a slab through a spring', async () => {
     const { measures, health } = await run(engine, {
       blocks: [slab, { name: 'winch', box: [0.1, 0.1, 0.1], at: [1, 0, 0.1] }],
