@@ -38,6 +38,14 @@ const SLIDE: Specimen = {
   ],
 };
 
+/** A brick that overhangs its ledge starts to tip, slowly enough for the settings that spare work to act. */
+const TIP: Specimen = {
+  blocks: [
+    { ...standing(BRICK), fixed: true },
+    { box: BRICK, at: [0.21, 0, 0.3] },
+  ],
+};
+
 async function crash(engine: Engine, specimen: Specimen, overrides?: SolverOverrides): Promise<Float64Array> {
   using trial = await startTrial(engine, specimen, overrides);
   trial.run(0.15);
@@ -110,7 +118,7 @@ function alternatives(present: unknown, { type, enum: options, minimum = 0, maxi
 const everySettingActs: ConformanceCheck = {
   name: 'every setting changes something',
   async run(engine) {
-    const specimens = [...CRASHES, SLIDE];
+    const specimens = [...CRASHES, SLIDE, TIP];
     const standard: Float64Array[] = [];
     for (const specimen of specimens) standard.push(await crash(engine, specimen));
     using trial = await startTrial(engine, CRASHES[0]);
